@@ -1,0 +1,1 @@
+"""Shallow discourse parsing for spaCy, in the style of the Penn Discourse Treebank."""

@@ -1,0 +1,1 @@
+"""Models that score the candidates of a stage."""

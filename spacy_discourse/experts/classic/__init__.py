@@ -1,0 +1,1 @@
+"""The features and models of the two papers."""

@@ -1,0 +1,1 @@
+"""The exported network and the experts that read its heads."""

@@ -1,0 +1,1 @@
+"""Training and export. Nothing outside this package imports torch."""
