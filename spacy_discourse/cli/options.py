@@ -1,0 +1,43 @@
+"""Options that several commands share, and the pipeline that they describe."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from spacy.language import Language
+
+import spacy_discourse
+
+DEFAULT_MAX_LENGTH = 1_000_000  # spaCy's own
+
+
+class ParagraphBreak(StrEnum):
+    blank_line = "blank_line"
+    newline = "newline"
+
+
+Preset = Annotated[
+    str, typer.Option("--preset", help='"default", "classic" or the folder of a trained pipeline.')
+]
+Paragraphs = Annotated[
+    ParagraphBreak, typer.Option("--paragraphs", case_sensitive=False, help="What ends a paragraph.")
+]
+Threads = Annotated[int, typer.Option("--threads", min=1, help="Threads that work on one document.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", help="The input's encoding, if not UTF-8, UTF-16 or Windows-1252."),
+]
+MaxLength = Annotated[
+    int, typer.Option("--max-length", min=1, help="Refuse a document with more characters than this.")
+]
+
+
+def load_pipeline(
+    preset: str = "default",
+    paragraphs: str = ParagraphBreak.blank_line,
+    threads: int = 1,
+    max_length: int = DEFAULT_MAX_LENGTH,
+) -> Language:
+    nlp = spacy_discourse.load(preset, paragraphs=str(paragraphs), threads=threads)
+    nlp.max_length = max_length
+    return nlp

@@ -1,0 +1,80 @@
+"""Plain text files, as people save them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_TEXT = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a Word file or another zip archive",
+    b"\xd0\xcf\x11\xe0": "a Word file or another Office document",
+    b"{\\rtf": "an RTF file",
+    b"\x1f\x8b": "a gzip archive",
+}
+
+
+def read_text(source: str | os.PathLike[str] | bytes, encoding: str | None = None) -> str:
+    """The text of a file, or of bytes from standard input, less any BOM. Line ends stay as they are."""
+    if isinstance(source, bytes):
+        name, data = "The input", source
+    else:
+        name, data = os.fspath(source), Path(source).read_bytes()
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise ValueError(f"{name} is {kind}, not plain text. Save or export it as text first.")
+    if encoding is not None:
+        return _decode(data, encoding, name)
+    # No text is too messy: by default, a short one with a few symbols would be turned down.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    if match is None or "\0" in str(match):
+        raise ValueError(
+            f"{name} is not plain text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. "
+            "If it is text, name its encoding, such as --encoding utf-16-le."
+        )
+    return str(match).removeprefix("\ufeff")
+
+
+def _decode(data: bytes, encoding: str, name: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise ValueError(f"Unknown encoding {encoding!r}. Use a name such as utf-8 or latin-1.") from None
+    except UnicodeError as error:
+        raise ValueError(f"{name} is not in {encoding}: {error}. Try another --encoding.") from None
+
+
+def text_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+    """Each path as given, or for a folder the `.txt`, `.text` and `.md` files below it, by name."""
+    for path in map(os.fspath, paths):
+        if not os.path.exists(path):
+            raise FileNotFoundError(f"{path} does not exist. Give a text file or a folder of them.")
+        files = _below(path) if os.path.isdir(path) else iter([path])
+        first = next(files, None)
+        if first is None:
+            raise ValueError(f"{path} has no .txt, .text or .md file. Name other files one by one.")
+        yield first
+        yield from files
+
+
+def _below(folder: str) -> Iterator[str]:
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if name.startswith("."):
+            continue
+        if os.path.isdir(path):
+            if not os.path.islink(path):  # a link may lead back up
+                yield from _below(path)
+        elif name.lower().endswith((".txt", ".text", ".md")):
+            yield path
+
+
+def check_length(text: str, name: object, max_length: int) -> None:
+    """Refuse a document past the pipeline's limit, in the command's terms and before any work."""
+    if len(text) > max_length:
+        raise ValueError(
+            f"{name} has {len(text):,} characters, over the limit of {max_length:,}. "
+            f"Split it, or pass --max-length {len(text)}."
+        )

@@ -1,0 +1,58 @@
+import importlib.util
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import spacy
+
+import spacy_discourse
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def require(present, reason):
+    """Skip a test that lacks something optional. CI has it all, so there a lack is a failure."""
+    if present:
+        return
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return spacy_discourse.load()
+
+
+@pytest.fixture(scope="session")
+def classic():
+    return spacy_discourse.load("classic")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the corpora in ../shared, which are not part of the repository")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gum_root(shared):
+    return shared / "gum"
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of the browser."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(path, "needs chromium on PATH")
+    return path
+
+
+@pytest.fixture
+def en_core_web_sm():
+    """A new copy of spaCy's small English pipeline, free to add components to."""
+    require(importlib.util.find_spec("en_core_web_sm"), "needs: python -m spacy download en_core_web_sm")
+    return spacy.load("en_core_web_sm")
