@@ -10,6 +10,9 @@ import spacy_discourse
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# ONNX Runtime reports to its makers unless told not to, and a test may import it directly.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 
 def require(present, reason):
     """Skip a test that lacks something optional. CI has it all, so there a lack is a failure."""

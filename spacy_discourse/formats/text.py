@@ -6,6 +6,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
+TEXT_SUFFIXES = (".txt", ".text", ".md")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
@@ -16,17 +17,23 @@ _NOT_TEXT = {
 }
 
 
-def read_text(source: str | os.PathLike[str] | bytes, encoding: str | None = None) -> str:
-    """The text of a file, or of bytes from standard input, less any BOM. Line ends stay as they are."""
+def read_text(
+    source: str | os.PathLike[str] | bytes, encoding: str | None = None, *, name: str = "The input"
+) -> str:
+    """The text of a file, less any BOM, with its line ends as they are. Errors call bytes by `name`."""
     if isinstance(source, bytes):
-        name, data = "The input", source
+        data = source
     else:
         name, data = os.fspath(source), Path(source).read_bytes()
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise ValueError(f"{name} is {kind}, not plain text. Save or export it as text first.")
     if encoding is not None:
-        return _decode(data, encoding, name)
+        check_encoding(encoding)
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise ValueError(f"{name} is not in {encoding}: {error}. Try another --encoding.") from None
     # No text is too messy: by default, a short one with a few symbols would be turned down.
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     if match is None or "\0" in str(match):
@@ -37,37 +44,37 @@ def read_text(source: str | os.PathLike[str] | bytes, encoding: str | None = Non
     return str(match).removeprefix("\ufeff")
 
 
-def _decode(data: bytes, encoding: str, name: str) -> str:
+def check_encoding(encoding: str | None) -> None:
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        "a".encode(encoding or "utf-8")
     except LookupError:
         raise ValueError(f"Unknown encoding {encoding!r}. Use a name such as utf-8 or latin-1.") from None
-    except UnicodeError as error:
-        raise ValueError(f"{name} is not in {encoding}: {error}. Try another --encoding.") from None
 
 
-def text_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
-    """Each path as given, or for a folder the `.txt`, `.text` and `.md` files below it, by name."""
+def text_files(
+    paths: Iterable[str | os.PathLike[str]], suffixes: tuple[str, ...] = TEXT_SUFFIXES
+) -> Iterator[str]:
+    """Each path as given or, for a folder, the files below it with these suffixes, in order of name."""
     for path in map(os.fspath, paths):
         if not os.path.exists(path):
-            raise FileNotFoundError(f"{path} does not exist. Give a text file or a folder of them.")
-        files = _below(path) if os.path.isdir(path) else iter([path])
+            raise FileNotFoundError(f"{path} does not exist. Give a file, or a folder of text files.")
+        files = _below(path, suffixes) if os.path.isdir(path) else iter([path])
         first = next(files, None)
         if first is None:
-            raise ValueError(f"{path} has no .txt, .text or .md file. Name other files one by one.")
+            raise ValueError(f"{path} has no file that ends in {', '.join(suffixes)}. Give another folder.")
         yield first
         yield from files
 
 
-def _below(folder: str) -> Iterator[str]:
+def _below(folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:
     for name in sorted(os.listdir(folder)):
         path = os.path.join(folder, name)
         if name.startswith("."):
             continue
         if os.path.isdir(path):
             if not os.path.islink(path):  # a link may lead back up
-                yield from _below(path)
-        elif name.lower().endswith((".txt", ".text", ".md")):
+                yield from _below(path, suffixes)
+        elif name.lower().endswith(suffixes):
             yield path
 
 
