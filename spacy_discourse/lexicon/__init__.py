@@ -1,5 +1,5 @@
 """Connectives and other word lists, as data."""
 
-from .connectives import Entry, Lexicon
+from .connectives import RARE_BELOW, Entry, Lexicon
 
-__all__ = ["Entry", "Lexicon"]
+__all__ = ["RARE_BELOW", "Entry", "Lexicon"]

@@ -16,6 +16,9 @@ from .connective_forms import GAP, FormMatcher, Match, generalised
 
 FORMAT_VERSION = 1
 
+# With fewer examples than this, a model has hardly seen a connective and the lexicon speaks for it.
+RARE_BELOW = 5
+
 # A function word or punctuation mark is everywhere, so a slip of annotation must not make it a candidate.
 MIN_SIGHTINGS_OF_COMMON_WORD = 3
 
@@ -118,8 +121,8 @@ class Lexicon:
     def _resolved(self, given: str | None, words: list[str]) -> str:
         if not given:
             return self.head_of(words) or " ".join(words)
-        given = given.lower()
-        return given if given in self.entries else self._heads_without_gaps.get(given, given)
+        given, known = given.lower(), self._heads_without_gaps
+        return given if given in self.entries else known.get(given) or known.get(" ".join(words), given)
 
     def _form(self, pieces: Pieces, head: str) -> str:
         literal = GAP.join(" ".join(piece) for piece in pieces)

@@ -57,7 +57,7 @@ def test_matches_overlap_and_are_sorted():
 
 
 def test_no_match_crosses_a_sentence():
-    words = "if it rains for example then stay".split()
+    words = ["if", "it", "rains", "for", "example", "then", "stay"]
     assert [head for _, head in BUNDLED.match(words, [(0, 4), (4, 7)])] == ["if", "for", "then"]
     assert ((0, 5), "if then") in BUNDLED.match(words, [(0, 7)])
 
@@ -86,7 +86,7 @@ def test_head_of(text, head):
 
 
 def test_growing_counts_heads_and_leaves_the_original_alone():
-    grown = BUNDLED.grown([seen("because"), seen("cuz", "cuz")])
+    grown = BUNDLED.grown([seen("because"), seen("'cuz", "‘cuz")])
     assert (grown.entries["because"].count, BUNDLED.entries["because"].count) == (2, 0)
     assert grown.entries.keys() == BUNDLED.entries.keys()
 
