@@ -7,7 +7,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a Word file or another zip archive",
@@ -34,8 +34,10 @@ def read_text(
             return data.decode(encoding).removeprefix("\ufeff")
         except UnicodeError as error:
             raise ValueError(f"{name} is not in {encoding}: {error}. Try another --encoding.") from None
-    # No text is too messy: by default, a short one with a few symbols would be turned down.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    # The strictest encoding that fits is the right one. The library's own ranking goes by how tidy the
+    # text looks, and garbles or turns down a short one with a few symbols.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise ValueError(
             f"{name} is not plain text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. "
