@@ -6,15 +6,19 @@ A record hangs on its sentence's first token and counts characters from there, w
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from .tree import TRACE, Tree
 
+UNKNOWN_TAG = "XX"
+
 _VERSION = 1
 _NAME = "discourse_tree"
-_BENEPAR_KEY = ("._.", "_constituent_data", None, None)
+_BENEPAR_EXTENSION = "_constituent_data"
+_BENEPAR_KEY = ("._.", _BENEPAR_EXTENSION, None, None)
 _MOST_LEADING_MARKUP = 100  # tokens
 
 
@@ -25,7 +29,7 @@ def store_tree(sentence: Span, tree: Tree, tokens: Sequence[int] | None = None) 
     """
     n_leaves = len(tree.leaves())
     if tokens is None:
-        tokens = [token.i for token in sentence if len(sentence) == n_leaves or not token.is_space]
+        tokens = [token.i for token in sentence if len(sentence) == n_leaves or not token.text.isspace()]
     if len(tokens) != n_leaves or not tokens:
         raise ValueError(
             f"A tree of {n_leaves} words does not fit the {len(tokens)} tokens of {sentence.text[:60]!r}. "
@@ -35,7 +39,7 @@ def store_tree(sentence: Span, tree: Tree, tokens: Sequence[int] | None = None) 
     nodes = list(tree.walk())
     doc.user_data[_key(first)] = {
         "version": _VERSION,
-        "labels": " ".join(node.label for node in nodes),
+        "labels": " ".join(node.label.replace(" ", "_") for node in nodes),
         "n_children": tuple(len(node.children) for node in nodes),
         "offsets": tuple(doc[i].idx - first.idx for i in tokens),
         "lengths": tuple(len(doc[i]) for i in tokens),
@@ -72,22 +76,43 @@ def upstream_tree(doc: Doc, token_indices: Sequence[int], first_word: int) -> Tr
 
 
 def adopt_benepar_trees(doc: Doc) -> None:
-    """Store the trees of benepar's own component, in place of any others and of benepar's object."""
-    parses = doc.user_data.pop(_BENEPAR_KEY, None)
-    if not hasattr(parses, "label_vocab"):  # a mere look at the extension leaves its default there
+    """If benepar's own component ran, store its trees in place of any others."""
+    if _BENEPAR_KEY not in doc.user_data:
+        return
+    if not isinstance(doc.user_data[_BENEPAR_KEY], dict):
+        make_benepar_data_plain()
+        _set_benepar_data(doc, doc.user_data.pop(_BENEPAR_KEY))
+    parses = doc.user_data.get(_BENEPAR_KEY)
+    if not parses or len(parses["loc_to_constituent"]) != len(doc):  # tokens merged or split since
         return
     forget_trees(doc)
-    starts, ends = parses.starts.tolist(), parses.ends.tolist()
-    chains = ["+".join(parses.label_vocab[label]) for label in parses.labels]
-    if max(ends, default=0) != len(doc):  # tokens were merged or split after benepar ran
-        return
+    starts, ends = parses["starts"].tolist(), parses["ends"].tolist()
+    chains = ["+".join(parses["label_vocab"][label]) for label in parses["labels"]]
     root = 0
     while root < len(starts):
         following = bisect_left(starts, ends[root])
         brackets = [(starts[i], ends[i], chains[i]) for i in range(root, following) if chains[i]]
         sentence = doc[starts[root] : ends[root]]
-        store_tree(sentence, Tree.from_brackets(brackets, [token.tag_ for token in sentence], sentence.start))
+        tags = [token.tag_ or UNKNOWN_TAG for token in sentence]
+        store_tree(sentence, Tree.from_brackets(brackets, tags, sentence.start))
         root = following
+
+
+def make_benepar_data_plain() -> None:
+    """Have benepar's object kept as a dict: Docs then serialize, and `sent._.parse_string` still works."""
+    Doc.set_extension(_BENEPAR_EXTENSION, getter=_get_benepar_data, setter=_set_benepar_data, force=True)
+
+
+def _set_benepar_data(doc: Doc, parses: object) -> None:
+    if hasattr(parses, "label_vocab"):  # a mere look at benepar's extension leaves its default on the Doc
+        doc.user_data[_BENEPAR_KEY] = dict(vars(parses))
+
+
+def _get_benepar_data(doc: Doc) -> object:
+    from benepar.integrations.spacy_extensions import NOT_PARSED_SENTINEL
+
+    parses = doc.user_data.get(_BENEPAR_KEY, NOT_PARSED_SENTINEL)
+    return SimpleNamespace(**parses) if isinstance(parses, dict) else parses
 
 
 def _key(token: Token) -> tuple[str, str, int, None]:
@@ -96,13 +121,13 @@ def _key(token: Token) -> tuple[str, str, int, None]:
 
 def _may_open_sentence(token: Token) -> bool:
     """Where the Doc does not say, any real word is taken to belong to a neighbouring sentence."""
-    return token.is_alpha if token.is_sent_start is None else token.is_sent_start
+    return token.text.isalpha() if token.is_sent_start is None else token.is_sent_start
 
 
 def _anchor(doc: Doc, first: int) -> Token | None:
     for i in range(first, max(-1, first - _MOST_LEADING_MARKUP), -1):
         token = doc[i]
-        if i < first and token.is_sent_start is None and token.is_alpha:
+        if i < first and token.is_sent_start is None and token.text.isalpha():
             break
         if _key(token) in doc.user_data:
             return token
@@ -115,7 +140,7 @@ def _runs_on(doc: Doc, last: int, last_leaf_offset: int) -> bool:
     """Whether a tree reaches past the sentence whose last word is the token `last`."""
     while doc[last].idx < last_leaf_offset:
         last += 1
-        if last == len(doc) or (_may_open_sentence(doc[last]) and not doc[last].is_space):
+        if last == len(doc) or (_may_open_sentence(doc[last]) and not doc[last].text.isspace()):
             return True
     return False
 
