@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -146,6 +147,14 @@ class Relation:
         extents = (f"{name}={getattr(self, name).text!r}" for name in _EXTENTS if getattr(self, name))
         senses = [f"senses={self.senses!r}"] if self.senses else []
         return f"Relation({', '.join([repr(self.type), *senses, *extents])})"
+
+
+def relabelled(relation: Relation, new_name: Callable[[str], str]) -> Relation:
+    """A copy with each sense renamed. Senses that get one name add up their probabilities."""
+    scores: dict[str, float] = defaultdict(float)
+    for sense, probability in relation.sense_scores.items():
+        scores[new_name(sense)] += probability
+    return relation.replace(senses=map(new_name, relation.senses), sense_scores=scores)
 
 
 def _as_extent(value: Extent | Span | None) -> Extent:

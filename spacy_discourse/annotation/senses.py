@@ -5,9 +5,21 @@ from functools import lru_cache
 
 from .inventories import CONLL, PDTB2, PDTB2_TO_CONLL, PDTB3, TO_PDTB2, TO_PDTB3
 
-__all__ = ["CONLL", "INVENTORIES", "PDTB2", "PDTB3", "canonical", "convert", "cut", "is_a", "is_known"]
+__all__ = [
+    "CONLL",
+    "INVENTORIES",
+    "PDTB2",
+    "PDTB3",
+    "SENSELESS",
+    "canonical",
+    "convert",
+    "cut",
+    "is_a",
+    "is_known",
+]
 
 INVENTORIES = {"pdtb3": PDTB3, "pdtb2": PDTB2, "conll": CONLL}
+SENSELESS = ("EntRel", "Hypophora", "NoRel")  # the types of relation that have no sense
 
 
 def cut(sense: str, level: int) -> str:
@@ -22,7 +34,7 @@ def _with_ancestors(senses: Iterable[str]) -> frozenset[str]:
 
 
 _NODES = {name: _with_ancestors(senses) for name, senses in INVENTORIES.items()}
-_KNOWN = frozenset({"Hypophora", "NoRel"}).union(*_NODES.values())
+_KNOWN = frozenset(SENSELESS).union(*_NODES.values())
 _SPELLINGS = {
     **{sense.lower(): sense for sense in _KNOWN},
     # As GDTB writes them.
