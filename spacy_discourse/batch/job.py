@@ -5,16 +5,15 @@ import json
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 
-import spacy_discourse
-
+from ..components.presets import BUNDLED, PRESETS
 from ..formats.jsonl import doc_to_record
 from ..formats.text import check_length
+from ..version import VERSION
 from .settings import PipelineSettings, Settings
 from .source import Document
 
@@ -59,26 +58,23 @@ def _parse(nlp: Language, document: Document, settings: Settings) -> Outcome:
         check_length(text, document.place, nlp.max_length)
         doc = nlp(text)
         doc.user_data.update(id=identifier, meta=meta)
-        return Outcome(json.dumps(doc_to_record(doc, _model_name(nlp))), words=len(text.split()))
+        return Outcome(json.dumps(doc_to_record(doc, model_name(nlp))), words=len(text.split()))
     except Exception as error:  # whatever one document does, the run goes on
         reason = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
         return Outcome.failure(document, reason, identifier)
 
 
-def _model_name(nlp: Language) -> str:
+def model_name(nlp: Language) -> str:
     return f"{nlp.meta['name']}-{nlp.meta['version']}"
 
 
 @lru_cache(maxsize=1)
 def _load(settings: PipelineSettings) -> tuple[Language, str]:
-    nlp = spacy_discourse.load(settings.preset, paragraphs=settings.paragraphs, threads=settings.threads)
-    nlp.max_length = settings.max_length
-    is_bundled = settings.preset in ("default", "classic")
-    folder = Path(spacy_discourse.__file__).parent / "bundled" if is_bundled else Path(settings.preset)
+    nlp = settings.load()
+    folder = BUNDLED if settings.preset in PRESETS else Path(settings.preset)
     weights = hashlib.sha256()
     for path in sorted(folder.rglob("*"), key=Path.as_posix):
-        if path.is_file() and "__pycache__" not in path.parts:
+        if path.is_file():
             with path.open("rb") as file:
                 weights.update(hashlib.file_digest(file, "sha256").digest())
-    release = version("spacy-discourse")
-    return nlp, f"{_model_name(nlp)} (spacy-discourse {release}, weights {weights.hexdigest()[:12]})"
+    return nlp, f"{model_name(nlp)} (spacy-discourse {VERSION}, weights {weights.hexdigest()[:12]})"

@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+from spacy.language import Language
+
+import spacy_discourse
+
+DEFAULT_MAX_LENGTH = 1_000_000  # spaCy's own
+
 
 @dataclass(frozen=True)
 class PipelineSettings:
@@ -10,7 +16,12 @@ class PipelineSettings:
     preset: str = "default"
     paragraphs: str = "blank_line"
     threads: int = 1
-    max_length: int = 1_000_000
+    max_length: int = DEFAULT_MAX_LENGTH
+
+    def load(self) -> Language:
+        nlp = spacy_discourse.load(self.preset, paragraphs=self.paragraphs, threads=self.threads)
+        nlp.max_length = self.max_length
+        return nlp
 
 
 @dataclass(frozen=True)

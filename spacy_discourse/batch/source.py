@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..formats.files import json_object
 from ..formats.text import TEXT_SUFFIXES, check_encoding, read_text, text_files
 from .settings import Settings
 
-_JSONL_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz", ".json.gz")
-_MOST_BYTES_A_CHARACTER = 4
+JSONL_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz", ".json.gz")
+MOST_BYTES_A_CHARACTER = 4
 _RECORDS_TO_TRY = 100
 
 
@@ -44,12 +45,9 @@ class Document:
         # Where the user named the encoding, the line was turned into UTF-8 as it was read.
         line = read_text(self.data, settings.encoding and "utf-8", name=self.place)
         try:
-            # Not srsly, which rounds floats and refuses long integers: the other fields must survive.
-            fields = json.loads(line)
-        except json.JSONDecodeError as error:
-            raise ValueError(f"{self.place} is not JSON: {error.msg} at column {error.pos + 1}.") from None
-        if not isinstance(fields, dict):
-            raise ValueError(f'{self.place} is not a JSON object. Write one {{"text": ...}} on each line.')
+            fields = json_object(line)
+        except ValueError as error:
+            raise ValueError(f'{self.place}: {error}. Write one {{"text": ...}} on each line.') from None
         for flag, field in (("--text-field", settings.text_field), ("--id-field", settings.id_field)):
             if field is not None and field not in fields:
                 raise ValueError(f"{self.place} has no field {field!r}, only {list(fields)}. Set {flag}.")
@@ -57,6 +55,8 @@ class Document:
         if not isinstance(text, str):
             raise ValueError(f"{self.place}: the field {settings.text_field!r} is not a string.")
         identifier = fields.pop(settings.id_field or "id", None)
+        if {"version", "relations"} <= fields.keys() and isinstance(fields.get("meta"), dict):
+            fields = fields["meta"]  # our own output, being parsed again
         return self.place if identifier is None else identifier, text, fields
 
 
@@ -67,7 +67,7 @@ def read_documents(source: Path, settings: Settings, *, leave_out: Path) -> Iter
     if output == source.resolve():
         raise ValueError(f"{source} is both the input and the output. Give --output a folder of its own.")
     output_is_inside = output.is_relative_to(source.resolve())
-    for path in text_files([source], TEXT_SUFFIXES + _JSONL_SUFFIXES):
+    for path in text_files([source], TEXT_SUFFIXES + JSONL_SUFFIXES):
         if output_is_inside and Path(path).resolve().is_relative_to(output):
             continue
         if path.lower().endswith(TEXT_SUFFIXES):
@@ -95,7 +95,7 @@ def check_readable(documents: Iterator[Document], settings: Settings) -> None:
 def _whole_file(path: str, max_length: int) -> Document:
     try:
         size = os.path.getsize(path)
-        if size > _MOST_BYTES_A_CHARACTER * (max_length + 1):
+        if size > MOST_BYTES_A_CHARACTER * (max_length + 1):
             reason = f"{path} has {size:,} bytes, far over {max_length:,} characters. Raise --max-length."
             return Document(path, unreadable=reason)
         return Document(path, Path(path).read_bytes())

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from importlib.metadata import version as installed_version
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+
+from ..version import VERSION
 
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
@@ -56,7 +57,7 @@ app = typer.Typer(
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"spacy-discourse {installed_version('spacy-discourse')}")
+        typer.echo(f"spacy-discourse {VERSION}")
         raise typer.Exit()
 
 

@@ -26,12 +26,8 @@ def corpus(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
     ] = None,
     shard_size: Annotated[int, typer.Option(min=1, help="Documents in a shard.")] = 1000,
-    text_field: Annotated[
-        str, typer.Option(help="The field of a JSONL record that holds its text.")
-    ] = "text",
-    id_field: Annotated[
-        str | None, typer.Option(help='The field that holds its id. By default "id", or else FILE:LINE.')
-    ] = None,
+    text_field: options.TextField = "text",
+    id_field: options.IdField = None,
     preset: options.Preset = "default",
     paragraphs: options.Paragraphs = options.ParagraphBreak.blank_line,
     threads: options.Threads = 1,

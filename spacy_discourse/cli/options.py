@@ -6,9 +6,7 @@ from typing import Annotated
 import typer
 from spacy.language import Language
 
-import spacy_discourse
-
-DEFAULT_MAX_LENGTH = 1_000_000  # spaCy's own
+from ..batch.settings import DEFAULT_MAX_LENGTH, PipelineSettings
 
 
 class ParagraphBreak(StrEnum):
@@ -30,6 +28,8 @@ Encoding = Annotated[
 MaxLength = Annotated[
     int, typer.Option("--max-length", min=1, help="Refuse a document with more characters than this.")
 ]
+TextField = Annotated[str, typer.Option("--text-field", help="The field of a JSONL record with its text.")]
+IdField = Annotated[str | None, typer.Option("--id-field", help='The field with its id, if not "id".')]
 
 
 def load_pipeline(
@@ -38,6 +38,4 @@ def load_pipeline(
     threads: int = 1,
     max_length: int = DEFAULT_MAX_LENGTH,
 ) -> Language:
-    nlp = spacy_discourse.load(preset, paragraphs=str(paragraphs), threads=threads)
-    nlp.max_length = max_length
-    return nlp
+    return PipelineSettings(preset, str(paragraphs), threads, max_length).load()
