@@ -1,6 +1,6 @@
 """What each argument does in a relation whose sense has a direction."""
 
-from .senses import PDTB3, convert
+from .senses import PDTB3, convert, is_known
 
 # By a PDTB-3 sense's last level: the role of Arg1, then of Arg2.
 _ROLES = {
@@ -33,4 +33,6 @@ _ROLES = {
 
 def role_names(sense: str) -> tuple[str, ...]:
     """The roles of Arg1 and Arg2 under a sense of any inventory, or none."""
+    if not is_known(sense):
+        return ()
     return _ROLES.get(convert(sense, PDTB3).rpartition(".")[2].partition("+")[0], ())
