@@ -127,8 +127,10 @@ def _sense_tallies(
 ) -> Iterator[dict[str, Tally]]:
     pairs = [(g, p) for g, p in pairs if g is None or inventory is None or g.senses[0] in inventory]
     seen = {gold.senses[0] for gold, _ in pairs if gold}
+    # The task's partial scorer accepts only a gold relation's first sense.
+    accepted = slice(1 if inventory and partial else None)
     for gold, predicted in pairs:
-        if gold and predicted and predicted.senses[0] in gold.senses:
+        if gold and predicted and predicted.senses[0] in gold.senses[accepted]:
             seen.add(predicted.senses[0])
             yield {predicted.senses[0]: Tally(1, 1, 1)}
             continue

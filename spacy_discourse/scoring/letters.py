@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..annotation import Relation
+from ..annotation.senses import SENSELESS
 
 Runs = tuple[tuple[int, int], ...]  # (start, end) letter numbers, sorted, never touching
 
@@ -35,7 +36,7 @@ class Located(NamedTuple):
     @property
     def labels(self) -> tuple[str, ...]:
         """The senses, or the type where there are none."""
-        return (self.type,) if self.type in ("EntRel", "Hypophora") else self.relation.senses or (self.type,)
+        return (self.type,) if self.type in SENSELESS else self.relation.senses or (self.type,)
 
 
 class Letters:
@@ -78,8 +79,8 @@ def locate_both(gold: Doc, predicted: Doc) -> tuple[list[Located], list[Located]
         return letters.locate(gold), letters.locate(predicted)
     if _spelling(gold_text) != _spelling(predicted_text):
         raise ValueError(
-            f"The gold and the predicted Doc that begin {gold_text[:40]!r} and {predicted_text[:40]!r} differ "
-            "in their letters. Score each gold Doc against a parse of its own text."
+            f"The gold and the predicted Doc that begin {gold_text[:40]!r} and {predicted_text[:40]!r} "
+            "differ in their letters. Score each gold Doc against a parse of its own text."
         )
     return Letters(gold_text).locate(gold), Letters(predicted_text).locate(predicted)
 
