@@ -32,6 +32,8 @@ class Expert(Model):
     """
 
     task: ClassVar[Task]
+    screens: ClassVar[bool] = False  # whether, as the first usage expert, it may settle clear cases alone
+    reads_any_type: ClassVar[bool] = False  # whether it scores explicit and other links alike
 
     def __init__(self, architecture: str, *, params: Sequence[str] = (), **settings: Any) -> None:
         """`architecture` and `settings` are the registered function and arguments that rebuild it."""

@@ -31,12 +31,13 @@ Record = dict[str, Any]
 
 
 class Document(NamedTuple):
-    """A document before it has relations, with the task's own numbering of its tokens."""
+    """A document before it has relations, with the task's numbering of its tokens if it has a parse."""
 
     name: str
     text: str
-    doc: Doc | None  # None where there is no parse
+    doc: Doc
     numbering: Numbering
+    parsed: bool = True
 
 
 def read(source: Source) -> Iterator[Doc]:
@@ -50,7 +51,7 @@ def read(source: Source) -> Iterator[Doc]:
             with source.report.at(path, line):
                 rows.append(to_row(record, document))
         doc = document.doc
-        if doc is None:
+        if not document.parsed:
             spans = (span for row in rows for span in row.spans)
             doc = name_doc(from_text(source.vocab, document.text, spans), document.name)
         yield add_relations(doc, rows)
@@ -90,7 +91,7 @@ def read_documents(source: Source, mentioned: dict[str, tuple[Path, int]]) -> It
         with source.report.at(*mentioned.get(name, (path or folder, None))):
             text = source.text(texts.find(name))
             if name not in parses:
-                yield Document(name, text, None, Numbering([]))
+                yield Document(name, text, Doc(source.vocab), Numbering([]), parsed=False)
                 continue
             with source.report.at(f"{path}, document {name}"):
                 sentences, words = read_parse(parses.pop(name), text, source.report)

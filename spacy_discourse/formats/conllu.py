@@ -106,4 +106,5 @@ def lay_out(blocks: list[Block]) -> tuple[str, list[Sentence], list[Offset]]:
 
 def is_masked(blocks: list[Block]) -> bool:
     """Whether the text was replaced by underscores, as for Reddit documents and licensed corpora."""
-    return not any(word.form.strip("_") for block in blocks for word in block.words)
+    masked = [not word.form.strip("_") for block in blocks for word in block.words]
+    return sum(masked) > len(masked) / 2  # the parts of multiword tokens are left readable

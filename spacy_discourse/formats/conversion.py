@@ -1,27 +1,25 @@
 """Reading, writing and converting corpora by the names of their formats."""
 
-import shutil
 import sys
-import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..annotation import Relation, has_relations
+from ..annotation import has_relations
 from ..annotation import senses as hierarchy
+from ..annotation.relation import relabelled
 from . import conll, disrpt, docbin, gum, jsonl, pdtb2, pdtb3
 from .documents import english
-from .output import staged
+from .output import staged, text_output
 from .report import Report
 from .source import Source, checksum
 from .splits import in_sections
+from .text import check_encoding
 from .treebank import with_trees
 
 StrPath = str | PathLike[str]
@@ -65,7 +63,7 @@ def read_corpus(
         raise FileNotFoundError(f"{path} does not exist. Give a corpus file or folder.")
     if raw is not None and format not in ("pdtb3", "pdtb2", "conll"):
         raise ValueError(f"The {format} format holds its own text. Leave out --raw.")
-    _check_encoding(encoding)
+    check_encoding(encoding)
     _mapped("Expansion", senses, level)  # so that a wrong option is refused before any reading
     corpus = Source(
         path, english().vocab if vocab is None else vocab, report or Report(), _path(raw), encoding
@@ -99,23 +97,23 @@ def write_corpus(
     format: str,
     output: StrPath | None = None,
     *,
-    model: Any = None,
     report: Report | None = None,
+    inputs: Iterable[StrPath] = (),
 ) -> Report:
     """Write Docs to a file (jsonl, docbin) or a folder, and return a count of what was left out.
 
     JSONL without an `output` streams to standard output. Anything else appears only once it is whole,
-    and never in place of a file that the `report` saw read. `model` names the pipeline that found the relations.
+    and never in place of one of the `inputs`.
     """
     format, report = _known(format, WRITE_FORMATS, "written"), report or Report()
-    docs = _counted(docs, report, model)
+    docs = _counted(docs, report)
     if output is None:
         if format != "jsonl":
             kind = "folder" if format in _FOLDER_WRITERS else "file"
             raise ValueError(f"The {format} format is written to a {kind}. Name one with --output.")
         jsonl.write(docs, sys.stdout, report)
         return report
-    with staged(Path(output), report, folder=format in _FOLDER_WRITERS) as draft:
+    with staged(Path(output), report, folder=format in _FOLDER_WRITERS, inputs=map(Path, inputs)) as draft:
         if format == "jsonl":
             with draft.open("w", encoding="utf-8", newline="\n") as stream:
                 jsonl.write(docs, stream, report)
@@ -155,21 +153,12 @@ def convert(
         encoding=encoding,
         report=report,
     )
-    with _held_back(output, target_format) as target:
-        write_corpus(_verified(docs, checksum, report), target_format, target, report=report)
-    return report
-
-
-@contextmanager
-def _held_back(output: StrPath | None, format: str) -> Iterator[StrPath | None]:
-    """Standard output gets nothing until the whole corpus has been read."""
-    if output is not None or format.lower() != "jsonl":
-        yield output
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        yield (path := Path(scratch) / "corpus.jsonl")
-        with path.open(encoding="utf-8") as written:
-            shutil.copyfileobj(written, sys.stdout)
+    docs = _verified(docs, checksum, report)
+    if output is None and target_format.lower() == "jsonl":
+        with text_output(None, report) as stream:
+            jsonl.write(_counted(docs, report), stream, report)
+        return report
+    return write_corpus(docs, target_format, output, report=report)
 
 
 def _verified(docs: Iterable[Doc], expected: str | None, report: Report) -> Iterator[Doc]:
@@ -187,13 +176,6 @@ def _known(format: str, formats: tuple[str, ...], verb: str) -> str:
     return format.lower()
 
 
-def _check_encoding(encoding: str | None) -> None:
-    try:
-        b" ".decode(encoding or "utf-8", "ignore")
-    except LookupError:
-        raise ValueError(f"Unknown encoding {encoding!r}. Use a name such as utf-8 or latin-1.") from None
-
-
 def _path(path: StrPath | None) -> Path | None:
     return None if path is None else Path(path)
 
@@ -209,24 +191,14 @@ def _with_senses(doc: Doc, inventory: str | None, level: int | None, report: Rep
         s for relation in relations for s in relation.senses if not hierarchy.is_known(s)
     )
     if has_relations(doc) and (inventory or level):
-        doc._.discourse_relations = [_relabelled(relation, inventory, level) for relation in relations]
+        doc._.discourse_relations = [
+            relabelled(r, lambda sense: _mapped(sense, inventory, level)) for r in relations
+        ]
     return doc
 
 
-def _relabelled(relation: Relation, inventory: str | None, level: int | None) -> Relation:
-    scores: dict[str, float] = {}
-    for sense, probability in relation.sense_scores.items():
-        mapped = _mapped(sense, inventory, level)
-        scores[mapped] = scores.get(mapped, 0.0) + probability
-    return relation.replace(
-        senses=[_mapped(s, inventory, level) for s in relation.senses], sense_scores=scores
-    )
-
-
-def _counted(docs: Iterable[Doc], report: Report, model: Any) -> Iterator[Doc]:
+def _counted(docs: Iterable[Doc], report: Report) -> Iterator[Doc]:
     for doc in docs:
         report.documents += 1
         report.relations += len(doc._.discourse_relations)
-        if model:
-            doc.user_data["model"] = model
         yield doc

@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Doc]:
         tokens = tok if source.path == tok or not conllu.is_file() else conllu
         with source.report.at(rels):
             if not tokens.is_file():
-                raise ValueError(f"its tokens are in {conllu.name} or {tok.name}, and neither is beside it")
+                raise ValueError(f"it needs the tokens of {conllu.name} or {tok.name} beside it")
             yield from _with_relations(source, tokens, rels if rels.is_file() else None)
 
 

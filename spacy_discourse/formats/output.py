@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from spacy.tokens import Doc
 
@@ -18,19 +20,24 @@ _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*#\ufeff]|[^\S ]|\.(?=(?:pipes?|ann)$)
 
 
 @contextmanager
-def staged(output: Path, report: Report, *, folder: bool = False) -> Iterator[Path]:
-    """A scratch path that takes the place of `output` if the block ends well, but never of a file that was read.
+def staged(
+    output: Path, report: Report, *, folder: bool = False, inputs: Iterable[Path] = ()
+) -> Iterator[Path]:
+    """A scratch path that takes the place of `output` if the block ends well.
 
-    In an existing folder, only files of the same names are replaced.
+    It never replaces one of the `inputs`, or a file that the `report` saw read. In an existing folder,
+    only files of the same names are replaced.
     """
     given, output = output, output.resolve()
-    if output.exists() and output.is_dir() != folder:
+    if given.exists() and output.is_dir() != folder:
         kind, other = ("folder", "file") if folder else ("file", "folder")
         raise ValueError(
             f"{given} is a {other}, and this format is written as a {kind}. Choose another output."
         )
+    protected = {path.resolve() for path in inputs}
+    _check_targets([] if folder else [output], protected)
     # Scratch space beside the output is on the same file system, so a move cannot be left half done.
-    is_device = output.exists() and not output.is_dir() and not output.is_file()
+    is_device = given.is_char_device() or given.is_fifo()
     nearest = None if is_device else next(path for path in (output, *output.parents) if path.is_dir())
     with tempfile.TemporaryDirectory(dir=nearest, prefix=".partial-") as scratch:
         draft = Path(scratch) / (output.name or "output")
@@ -47,10 +54,23 @@ def staged(output: Path, report: Report, *, folder: bool = False) -> Iterator[Pa
             report.count(
                 f"Other files already in {given}, left there", len({*files_in(output)} - {*moves.values()})
             )
-        _check_targets(moves.values(), {path.resolve() for path in report.files})
+        _check_targets(moves.values(), protected.union(path.resolve() for path in report.files))
         for path, target in moves.items():
             target.parent.mkdir(parents=True, exist_ok=True)
             os.replace(path, target)
+
+
+@contextmanager
+def text_output(output: Path | None, report: Report) -> Iterator[TextIO]:
+    """A UTF-8 stream to a file or to standard output. Neither gets anything unless the block ends well."""
+    if output is not None:
+        with staged(output, report) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
+            yield stream
+        return
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as held:
+        yield held
+        held.seek(0)
+        shutil.copyfileobj(held, sys.stdout)
 
 
 def _check_targets(targets: Iterable[Path], inputs: set[Path]) -> None:

@@ -109,9 +109,7 @@ def read_rows(source: Source, path: Path, text: str, layout: Layout) -> list[Row
 
 def _layout_of(cells: list[str], expected: Layout) -> Layout:
     if cells[0].startswith("____"):
-        raise ValueError(
-            "this is the PDTB-2's block format; turn it into pipe files with the LDC's converter first"
-        )
+        raise ValueError("this is the PDTB-2's block format; turn it into pipe files first")
     if expected is PDTB2 and len(cells) != PDTB2.width:
         hint = "; try --from pdtb3" if len(cells) in (PDTB3.width, BIODRB.width) else ""
         if len(cells) < PDTB2.width or any(cells[PDTB2.width :]):
@@ -157,7 +155,8 @@ def _spans(cells: list[str], column: int, text: str) -> Offsets:
     spans = [_SPAN.fullmatch(piece) for piece in cells[column].split(";") if piece.strip()]
     if not all(spans):
         raise ValueError(
-            f"column {column} (from 0) has {cells[column][:40]!r}, not a span such as 12..40; check for shifted columns"
+            f"column {column} (from 0) has {cells[column][:40]!r}, not a span such as 12..40; "
+            "check for shifted columns"
         )
     return checked(((int(span[1]), int(span[2])) for span in spans if span), text)
 

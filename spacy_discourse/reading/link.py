@@ -8,6 +8,7 @@ BEFORE, AFTER = 128, 80
 WIDTH = BEFORE + 1 + AFTER
 
 NON_EXPLICIT_TYPES = ("NoRel", "Implicit", "AltLex", "EntRel", "Hypophora")
+SENSELESS = ("NoRel", "EntRel", "Hypophora")
 
 Words = tuple[int, ...]
 

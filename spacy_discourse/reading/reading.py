@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
+from ..syntax.sources import upstream_tree
 from .link import Link
 from .words import find_words
 
@@ -30,16 +31,28 @@ class Backbone:
 class Reading:
     """Words are the Doc's tokens without whitespace and markup, numbered from 0 across the Doc."""
 
-    def __init__(self, doc: Doc, backbone: Backbone, paragraphs: str = "blank_line") -> None:
+    def __init__(
+        self, doc: Doc, backbone: Backbone, paragraphs: str = "blank_line", threads: int = 1
+    ) -> None:
         self.doc = doc
+        self._threads = threads
         self.backbone = backbone
         self.tokens, self.words, self.paragraph_starts, self.block_starts = find_words(doc, paragraphs)
         self.lower = [word.lower() for word in self.words]
         self.memo: dict[Any, Any] = {}  # for what several experts derive alike
         self._trees: dict[int, Tree] = {}
+        self.note_segments()
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def note_segments(self) -> None:
+        self._segments = self.doc.to_array("SENT_START").tobytes()
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the Doc's tokens or sentences have changed."""
+        return self._segments != self.doc.to_array("SENT_START").tobytes()
 
     @property
     def lexicon(self) -> Lexicon:
@@ -49,7 +62,7 @@ class Reading:
     def encoding(self) -> Encoding:
         if self.backbone.network is None:
             raise ValueError("This Doc lacks sentences, tags or trees, and there is no network to add them.")
-        return self.backbone.network.encode(self.words, self.block_starts)
+        return self.backbone.network.encode(self.words, self.block_starts, self._threads)
 
     @cached_property
     def is_content(self) -> np.ndarray:
@@ -90,12 +103,13 @@ class Reading:
         given = [self.doc[token].tag_ for token in self.tokens] if self.doc.has_annotation("TAG") else []
         if not self.words or (given and all(given)):
             return given
-        return [own or predicted for own, predicted in zip(given or [""] * len(self), self.encoding.tags, strict=True)]
+        return [
+            own or predicted
+            for own, predicted in zip(given or [""] * len(self), self.encoding.tags, strict=True)
+        ]
 
     def tree(self, sentence: int) -> Tree:
         """A sentence's tree, whose nodes span word numbers."""
-        from ..syntax.sources import upstream_tree
-
         if sentence not in self._trees:
             start, end = self.sentences[sentence]
             tree = upstream_tree(self.doc, self.tokens[start:end], start)

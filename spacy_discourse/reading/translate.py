@@ -50,7 +50,7 @@ def to_relation(reading: Reading, link: Link) -> Relation:
     arg1, arg2 = argument_extents(reading, link)
     return Relation(
         link.type,
-        connective=_extent(reading, _runs(link.connective)),
+        connective=_extent(reading, runs(link.connective)),
         arg1=arg1,
         arg2=arg2,
         senses=link.senses,
@@ -66,15 +66,15 @@ def argument_extents(reading: Reading, link: Link) -> tuple[Extent, Extent]:
     taken = {*link.arg1, *link.arg2, *(link.connective if link.explicit else ())}
     extents = []
     for argument in (link.arg1, link.arg2):
-        pieces = [reading.trimmed(range(*run)) for run in _runs(argument)]
+        pieces = [reading.trimmed(range(*run)) for run in runs(argument)]
         free = taken.difference(argument)
-        runs = [_balanced(reading.words, piece[0], piece[-1] + 1, free) for piece in pieces if piece]
-        taken.update(word for run in runs for word in range(*run))
-        extents.append(_extent(reading, runs))
+        edges = [_balanced(reading.words, piece[0], piece[-1] + 1, free) for piece in pieces if piece]
+        taken.update(word for run in edges for word in range(*run))
+        extents.append(_extent(reading, edges))
     return extents[0], extents[1]
 
 
-def _runs(words: Words) -> list[tuple[int, int]]:
+def runs(words: Words) -> list[tuple[int, int]]:
     if words and words[-1] - words[0] + 1 == len(words):
         return [(words[0], words[-1] + 1)]
     members = set(words)
@@ -99,5 +99,5 @@ def _balanced(words: list[str], start: int, end: int, taken: set[int]) -> tuple[
             return start, end
 
 
-def _extent(reading: Reading, runs: list[tuple[int, int]]) -> Extent:
-    return Extent(*(reading.doc[reading.tokens[start] : reading.tokens[end - 1] + 1] for start, end in runs))
+def _extent(reading: Reading, edges: list[tuple[int, int]]) -> Extent:
+    return Extent(*(reading.doc[reading.tokens[start] : reading.tokens[end - 1] + 1] for start, end in edges))

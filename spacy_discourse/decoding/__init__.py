@@ -1,0 +1,1 @@
+"""From experts' scores to decisions: mixing, tuning, and the search for senses and arguments."""
