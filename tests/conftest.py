@@ -59,3 +59,15 @@ def en_core_web_sm():
     """A new copy of spaCy's small English pipeline, free to add components to."""
     require(importlib.util.find_spec("en_core_web_sm"), "needs: python -m spacy download en_core_web_sm")
     return spacy.load("en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def story():
+    return (
+        "The ferry didn't sail on Monday because the wind was too strong. Many passengers slept in the "
+        "terminal. However, nobody complained.\n\n"
+        'The captain said, "We\'ll leave when the sea is calm." She checked the forecast every hour, and her '
+        "crew handed out blankets. If the storm had lasted, the food would have run out.\n\n"
+        "The island's only shop was nearly empty. It had had no delivery for a week. Although the owner was "
+        "worried, he kept his prices low."
+    )

@@ -1,7 +1,5 @@
 """What the four stages share: presets, saving, fitting, and one reading of each Doc."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path

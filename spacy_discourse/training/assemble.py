@@ -17,7 +17,9 @@ from ..reading import Backbone
 DEFAULT_STAGES = Path(__file__).with_name("default.cfg")
 
 
-def assemble(network: Network, train: Sequence[Doc], dev: Sequence[Doc], config: Path | None = None) -> Language:
+def assemble(
+    network: Network, train: Sequence[Doc], dev: Sequence[Doc], config: Path | None = None
+) -> Language:
     nlp = load_model_from_config(load_config(config or DEFAULT_STAGES), auto_fill=True)
     stage_of(nlp, STAGES[0]).backbone = Backbone(Lexicon.bundled(), network)
     for _, stage in nlp.pipeline:

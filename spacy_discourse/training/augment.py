@@ -39,7 +39,11 @@ class Augmenter:
         heads = self.substitutes[category, link.senses[0]]
         if not heads or not (category == "adverbial" and opens_sentence or entry.swappable):
             return text
-        if category == "adverbial" and not opens_sentence and text.words[link.anchor - 1] not in ("and", "but", ";"):
+        if (
+            category == "adverbial"
+            and not opens_sentence
+            and text.words[link.anchor - 1] not in ("and", "but", ";")
+        ):
             return text
         if category == "subordinator" and text.tags[link.arg2[0]].startswith("VB"):
             return text  # "while walking" has no counterpart with "because"
@@ -60,9 +64,13 @@ class Augmenter:
         if any(other.arg1[-1] < start <= other.boundaries[2] <= end for other in rivals):
             return text
         words = [text.words[end][0].upper() + text.words[end][1:]]
-        if any(start <= word <= end for other in text.links if other is not link for word in other.connective):
+        if any(
+            start <= word <= end for other in text.links if other is not link for word in other.connective
+        ):
             return text
-        return _edited(text, link, end + 1, words, replace(link, type="Implicit", connective=(), implied=link.head))
+        return _edited(
+            text, link, end + 1, words, replace(link, type="Implicit", connective=(), implied=link.head)
+        )
 
 
 def _edited(text: GoldText, link: Link, end: int, words: list[str], new_link: Link) -> GoldText:

@@ -48,7 +48,9 @@ class Batch:
     implied: np.ndarray
 
 
-def cut_windows(targets: Targets, splitter: Splitter, size: int, lower_case: float, chance: random.Random) -> list[Window]:
+def cut_windows(
+    targets: Targets, splitter: Splitter, size: int, lower_case: float, chance: random.Random
+) -> list[Window]:
     """Windows of at most `size` pieces that cover the document, cut in new places each time."""
     blocks = np.flatnonzero(targets.block_starts).tolist()
     as_written = splitter.split(targets.words, blocks)
@@ -87,7 +89,9 @@ def collate(windows: Sequence[Window], splitter: Splitter) -> Batch:
         inside = np.flatnonzero((targets.markers[:, 0] >= start) & (targets.markers[:, -1] < end))
         anchors = targets.markers[inside, 0]
         is_content = np.array([any(map(str.isalnum, word)) for word in targets.words[start:end]])
-        reachable = np.pad(is_content, (BEFORE, AFTER))[(anchors - start)[:, None] + np.arange(BEFORE + AFTER + 1)]
+        reachable = np.pad(is_content, (BEFORE, AFTER))[
+            (anchors - start)[:, None] + np.arange(BEFORE + AFTER + 1)
+        ]
         boundaries = targets.boundaries[inside] + shift
         boundaries[:, ::2] = boundaries[:, ::2].clip(min=offset)
         boundaries[:, 1::2] = boundaries[:, 1::2].clip(max=end + shift - 1)

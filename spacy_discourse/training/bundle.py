@@ -14,7 +14,9 @@ def bundle(preset: str, pipeline: Path) -> None:
     if preset not in PRESETS:
         raise ValueError(f"There is no preset {preset!r}. Use {' or '.join(PRESETS)}.")
     stages = {stage: preset_files(str(pipeline.resolve()), stage) for stage in STAGES}
-    network = {name: stages[STAGES[0]].pop(name) for name in list(stages[STAGES[0]]) if name.startswith(NETWORK)}
+    network = {
+        name: stages[STAGES[0]].pop(name) for name in list(stages[STAGES[0]]) if name.startswith(NETWORK)
+    }
     if preset == PRESETS[0]:
         write_files(BUNDLED, network)
     elif any((BUNDLED / name).read_bytes() != data for name, data in network.items()):

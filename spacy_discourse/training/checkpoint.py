@@ -9,7 +9,9 @@ from safetensors.torch import load_file, save_file
 CHECKPOINT = "checkpoint.safetensors"
 
 
-def save(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer | None, notes: dict[str, str]) -> None:
+def save(
+    path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer | None, notes: dict[str, str]
+) -> None:
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
     for number, state in optimizer.state_dict()["state"].items() if optimizer else ():
         tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}

@@ -30,10 +30,14 @@ class _FusedAttention(torch.autograd.Function):
 
     @staticmethod
     def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
-        return graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads).setType(query.type())
+        return graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads).setType(
+            query.type()
+        )
 
 
-def _fused_attention(module: nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: Any, **__: Any) -> tuple:
+def _fused_attention(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: Any, **__: Any
+) -> tuple:
     heads, size = int(query.shape[1]), int(query.shape[3])
     flat = (part.transpose(1, 2).reshape(1, -1, heads * size) for part in (query, key, value))
     return _FusedAttention.apply(*flat, heads), None
@@ -73,18 +77,37 @@ def export(trainer: Trainer) -> Network:
 
     vectors = torch.zeros(7, shape.width)
     graphs = {
-        "encoder": _graph(_Encoder(network), 2, ids=(numbers(1, 9) * 5, 1), places=(numbers(7, 4), 0), shapes=(numbers(7), 0)),
-        "chart": _graph(_BestBrackets(network), 2, vectors=(vectors, 0), firsts=(numbers(5), 0), lasts=(numbers(5), 0)),
+        "encoder": _graph(
+            _Encoder(network),
+            2,
+            ids=(numbers(1, 9) * 5, 1),
+            places=(numbers(7, 4), 0),
+            shapes=(numbers(7), 0),
+        ),
+        "chart": _graph(
+            _BestBrackets(network), 2, vectors=(vectors, 0), firsts=(numbers(5), 0), lasts=(numbers(5), 0)
+        ),
         "pointers": _graph(
-            network.pointers, 1, vectors=(vectors, 0), layout=(numbers(7, 5), 0), anchors=(numbers(2), 0), explicit=(numbers(2), 0)
+            network.pointers,
+            1,
+            vectors=(vectors, 0),
+            layout=(numbers(7, 5), 0),
+            anchors=(numbers(2), 0),
+            explicit=(numbers(2), 0),
         ),
         "senses": _graph(
-            network.senses, 2, vectors=(vectors, 0), masks=(numbers(2, 3, 7).bool(), 0, 2), explicit=(numbers(2), 0)
+            network.senses,
+            2,
+            vectors=(vectors, 0),
+            masks=(numbers(2, 3, 7).bool(), 0, 2),
+            explicit=(numbers(2), 0),
         ),
     }
     if shape.quantize:
         graphs["encoder"] = _quantized(graphs["encoder"])
-    files = {f"{name}.onnx": graph for name, graph in graphs.items()} | {TOKENIZER: trainer.tokenizer.encode()}
+    files = {f"{name}.onnx": graph for name, graph in graphs.items()} | {
+        TOKENIZER: trainer.tokenizer.encode()
+    }
     description = {
         "hash": hashlib.sha256(b"".join(files.values())).hexdigest()[:16],
         "encoder": shape.encoder,
@@ -110,7 +133,7 @@ def _graph(module: nn.Module, outputs: int, **inputs: tuple) -> bytes:
             output_names=output_names,
             dynamic_axes=axes | {name: {0: f"{name}0"} for name in output_names},
             opset_version=17,
-            custom_opsets={"com.microsoft": 1},
+            custom_opsets={"com.microsoft": 1} if isinstance(module, _Encoder) else None,
             dynamo=False,
         )
     return file.getvalue()

@@ -10,7 +10,6 @@ from ..experts.neural.inventory import Inventory
 from ..reading import SENSELESS, Annotated, Link
 
 
-
 @dataclass
 class GoldText:
     words: list[str]
@@ -29,12 +28,16 @@ class GoldText:
         links = [link for link in links if link.type != "NoRel" and reading.is_content[link.anchor]]
         if "units" in reading.doc.spans:
             spans = reading.doc.spans["units"]
-            units = {int(np.searchsorted(reading.tokens, span.start)): span.label_ or "unit" for span in spans}
+            units = {
+                int(np.searchsorted(reading.tokens, span.start)): span.label_ or "unit" for span in spans
+            }
             units.pop(len(reading), None)
         else:
             starts = [word for link in links if link.arg1 and link.arg2 for word in link.boundaries[::2]]
             units = dict.fromkeys(sentence_starts + starts, "unit")
-        brackets = [bracket for number in range(len(sentence_starts)) for bracket in reading.tree(number).brackets()]
+        brackets = [
+            bracket for number in range(len(sentence_starts)) for bracket in reading.tree(number).brackets()
+        ]
         return cls(reading.words, reading.tags, reading.block_starts, sentence_starts, units, brackets, links)
 
 
@@ -49,7 +52,9 @@ def inventory_of(texts: Sequence[GoldText]) -> Inventory:
     links = [link for text in texts for link in text.links]
     senses = common(sense for link in links for sense in senses_of(link))
     if not senses:
-        raise ValueError("The training corpus has no relation with a sense. Was it saved with store_user_data=True?")
+        raise ValueError(
+            "The training corpus has no relation with a sense. Was it saved with store_user_data=True?"
+        )
     implied = defaultdict(list)
     for link in links:
         if link.type == "Implicit" and link.implied and senses_of(link):

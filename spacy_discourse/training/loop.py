@@ -18,6 +18,7 @@ from .batches import Window, collate, cut_windows, group_windows
 from .loss import head_losses
 from .model import JointNetwork
 from .settings import Settings
+from .shortcuts import ATTENTION, replace_dropout
 from .targets import Targets, fingerprint
 
 SECONDS_BETWEEN_CHECKPOINTS = 240
@@ -30,6 +31,7 @@ class Trainer:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.labels = fingerprint(astuple(inventory))
         torch.manual_seed(self.schedule.seed)
+        torch.set_flush_denormal(True)  # tiny gradients otherwise slow a CPU more with each epoch
         name = settings.network.encoder
         tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
         self.tokenizer = tokenizer.backend_tokenizer.to_str()
@@ -40,9 +42,10 @@ class Trainer:
         self.splitter = Splitter(self.tokenizer, self.special_ids)
         config = AutoConfig.from_pretrained(name)
         config.update({"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": self.schedule.dropout})
-        attention = "sdpa" if self.device.type == "cuda" else "eager"
+        attention = "sdpa" if self.device.type == "cuda" else ATTENTION
         transformer = AutoModel.from_pretrained(name, config=config, attn_implementation=attention)
         transformer.pooler = None
+        replace_dropout(transformer)
         transformer.get_input_embeddings().requires_grad_(False)
         if self.schedule.frozen_layers:
             transformer.embeddings.requires_grad_(False)
@@ -55,16 +58,30 @@ class Trainer:
             raise ValueError(f"{path} was trained with other labels. Use the same paths.train for both runs.")
         checkpoint.restore(path, self.network)
 
-    def run(self, documents: Callable[[random.Random], Sequence[Targets]], dev: Sequence[Targets], corpus: str, path: Path) -> None:
+    def run(
+        self,
+        documents: Callable[[random.Random], Sequence[Targets]],
+        dev: Sequence[Targets],
+        corpus: str,
+        path: Path,
+    ) -> None:
         """Train on what `documents` gives for each epoch. `corpus` is a fingerprint of that."""
         optimizer = self._optimizer()
         rates = [group["lr"] for group in optimizer.param_groups]
-        run = fingerprint([self.schedule.model_dump(), self.settings.network.model_dump(exclude={"margin", "quantize"}), corpus])
+        run = fingerprint(
+            [
+                self.schedule.model_dump(),
+                self.settings.network.model_dump(exclude={"margin", "quantize"}),
+                corpus,
+            ]
+        )
         first_epoch = first_step = 0
         if path.exists():
             notes = checkpoint.read_notes(path)
             if notes["run"] != run:
-                raise ValueError(f"{path} comes from other settings or data. Delete it or choose another --output.")
+                raise ValueError(
+                    f"{path} comes from other settings or data. Delete it or choose another --output."
+                )
             checkpoint.restore(path, self.network, optimizer)
             first_epoch, first_step = int(notes["epoch"]), int(notes["step"])
 
@@ -80,7 +97,9 @@ class Trainer:
             title = f"Epoch {epoch + 1}/{self.schedule.epochs}"
             self.network.train()
             steps = range(first_step, len(groups))
-            for step in tqdm(steps, title, total=len(groups), initial=first_step, unit="batch", mininterval=2):
+            for step in tqdm(
+                steps, title, total=len(groups), initial=first_step, unit="batch", mininterval=2
+            ):
                 done = (epoch + (step + 0.5) / len(groups)) / self.schedule.epochs
                 for group, rate in zip(optimizer.param_groups, rates, strict=True):
                     group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
@@ -105,9 +124,13 @@ class Trainer:
         ]
         return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    def _groups(self, documents: Sequence[Targets], lower_case: float, chance: random.Random) -> list[list[Window]]:
+    def _groups(
+        self, documents: Sequence[Targets], lower_case: float, chance: random.Random
+    ) -> list[list[Window]]:
         size = self.settings.network.window
-        windows = [w for targets in documents for w in cut_windows(targets, self.splitter, size, lower_case, chance)]
+        windows = [
+            w for targets in documents for w in cut_windows(targets, self.splitter, size, lower_case, chance)
+        ]
         return group_windows(windows, self.schedule.batch_pieces, chance)
 
     def _losses(self, windows: list[Window]) -> dict[str, torch.Tensor]:

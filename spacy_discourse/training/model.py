@@ -7,6 +7,7 @@ from torch.nn import functional as F
 from ..experts.neural.inputs import BLOCK, EDGE_KINDS, EDGES, SENTENCE, SHAPES, STRETCH, UNIT
 from ..experts.neural.inventory import Inventory
 from ..reading import AFTER, BEFORE
+from .shortcuts import dropout
 
 IMPOSSIBLE = -1e4
 
@@ -28,11 +29,13 @@ class WordEncoder(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.heads = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))
 
-    def forward(self, ids: Tensor, places: Tensor, shapes: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, ids: Tensor, places: Tensor, shapes: Tensor, mask: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """(windows, pieces) ids and (words, 4) places among them give (words, width) and (words, outputs)."""
         pieces = self.transformer(input_ids=ids, attention_mask=mask)[0].flatten(0, 1)
         vectors = self.norm(self.project(F.embedding(places, pieces).flatten(1)) + self.shape(shapes))
-        return vectors, self.heads(F.dropout(vectors, 0.1, self.training))
+        return vectors, self.heads(dropout(vectors, 0.1, self.training))
 
 
 class Chart(nn.Module):
@@ -123,7 +126,7 @@ class Senses(nn.Module):
         weights = torch.where(masks, self.attention(vectors).float().T, IMPOSSIBLE).softmax(-1)
         pooled = (weights * masks) @ vectors
         joined = torch.cat([pooled.flatten(1), pooled[:, 0] * pooled[:, 1]], dim=1)
-        hidden = F.gelu(self.hidden(F.dropout(joined, 0.2, self.training)) + self.kind(explicit))
+        hidden = F.gelu(self.hidden(dropout(joined, 0.2, self.training)) + self.kind(explicit))
         return self.sense(hidden).float().log_softmax(-1), self.implied(hidden).float().log_softmax(-1)
 
 

@@ -29,7 +29,7 @@ class Shape(_Section):
 
 class Schedule(_Section):
     seed: int = 0
-    epochs: int = Field(6, gt=0)
+    epochs: int = Field(5, gt=0)
     batch_pieces: int = Field(768, gt=0)
     encoder_rate: float = Field(2e-4, gt=0)
     head_rate: float = Field(1e-3, gt=0)
@@ -52,4 +52,6 @@ class Settings(_Section):
             return cls.model_validate(dict(load_config(path, overrides=overrides, interpolate=True)))
         except ValidationError as error:
             faults = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise ValueError(f"{path} cannot be used. {faults}. Override a value like --paths.train FILE.") from None
+            raise ValueError(
+                f"{path} cannot be used. {faults}. Override a value like --paths.train FILE."
+            ) from None

@@ -88,7 +88,9 @@ def gold_targets(text: GoldText, inventory: Inventory) -> Targets:
         boundaries=np.array([link.boundaries for link in links], dtype=np.int64).reshape(-1, 4),
         pointers=pointers,
         senses=_shares([senses_of(link) for link in links], inventory.senses),
-        implied=_shares([[link.implied] if link.type == "Implicit" else [] for link in links], inventory.implied),
+        implied=_shares(
+            [[link.implied] if link.type == "Implicit" else [] for link in links], inventory.implied
+        ),
     )
 
 
@@ -98,5 +100,7 @@ def _numbers(labels: Iterable[str], known: list[str]) -> np.ndarray:
 
 
 def _shares(rows: Sequence[Sequence[str | None]], known: list[str]) -> np.ndarray:
-    chosen = np.array([[label in row for label in known] for row in rows], dtype=np.float16).reshape(-1, len(known))
+    chosen = np.array([[label in row for label in known] for row in rows], dtype=np.float16).reshape(
+        -1, len(known)
+    )
     return chosen / np.maximum(chosen.sum(axis=1, keepdims=True), 1)

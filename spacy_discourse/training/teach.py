@@ -68,7 +68,10 @@ def _passages(paths: Sequence[Path], words: int) -> Iterator[str]:
 def _cut(name: str) -> Iterator[str]:
     text, start = " ".join(filter(None, read_text(name).split(" "))), 0
     while start < len(text):
-        cuts = (text.find(mark, start + PASSAGE_CHARACTERS, start + 2 * PASSAGE_CHARACTERS) for mark in ("\n\n", ".\n", ". "))
+        cuts = (
+            text.find(mark, start + PASSAGE_CHARACTERS, start + 2 * PASSAGE_CHARACTERS)
+            for mark in ("\n\n", ".\n", ". ")
+        )
         end = next((cut + 1 for cut in cuts if cut > 0), start + 2 * PASSAGE_CHARACTERS)
         yield text[start:end]
         start = end
@@ -83,7 +86,11 @@ def _targets(reading: Reading) -> Targets | None:
     openings = suggest_openings(reading, [])
     opens = 1 - np.exp(encoding.head("opening")[[link.anchor for link in openings], 0])
     chances = np.concatenate([sigmoid(make_neural_usage().score(reading, connectives)), opens])
-    links = [link for link, chance in zip(connectives + openings, chances, strict=True) if chance > FAINTEST_RELATION]
+    links = [
+        link
+        for link, chance in zip(connectives + openings, chances, strict=True)
+        if chance > FAINTEST_RELATION
+    ]
     if not links:
         return None
     chances = chances[chances > FAINTEST_RELATION, None]

@@ -30,9 +30,11 @@ PIPELINE = "pipeline"
 def train(settings: Settings, output: Path) -> Language:
     """Train the network, or go on from the checkpoint in `output`, then export it and fit the stages."""
     train_docs, dev_docs = read_docs(settings.paths.train), read_docs(settings.paths.dev)
-    trainer = train_network(settings, _gold_texts(train_docs), _gold_texts(dev_docs), output)
+    trainer = train_network(settings, gold_texts(train_docs), gold_texts(dev_docs), output)
     nlp = assemble(export(trainer), train_docs, dev_docs, settings.paths.pipeline)
-    nlp.meta["name"] = "discourse_" + "".join(c if c.isalnum() else "_" for c in output.resolve().name.lower())
+    nlp.meta["name"] = "discourse_" + "".join(
+        c if c.isalnum() else "_" for c in output.resolve().name.lower()
+    )
     nlp.to_disk(output / PIPELINE)
     return nlp
 
@@ -49,13 +51,15 @@ def train_network(settings: Settings, texts: list[GoldText], dev: list[GoldText]
     def documents(chance: random.Random) -> Sequence[Targets]:
         return labelled + [gold_targets(augment(text, chance), inventory) for text in texts]
 
-    corpus = fingerprint([[(text.words, repr(text.links)) for text in texts], len(labelled), str(paths.start_from)])
+    corpus = fingerprint(
+        [[(text.words, repr(text.links)) for text in texts], len(labelled), str(paths.start_from)]
+    )
     output.mkdir(parents=True, exist_ok=True)
     trainer.run(documents, [gold_targets(text, inventory) for text in dev], corpus, output / CHECKPOINT)
     return trainer
 
 
-def _gold_texts(docs: Sequence[Doc]) -> list[GoldText]:
+def gold_texts(docs: Sequence[Doc]) -> list[GoldText]:
     """The bundled network supplies the sentences, tags and trees that a corpus lacks."""
     backbone = Backbone(Lexicon.bundled())
     if not all(_has_syntax(Reading(doc, backbone)) for doc in docs):
