@@ -16,7 +16,7 @@ from harness import (
 )
 
 DOCUMENT_LENGTHS = (100_000, 250_000, 1_000_000)
-CORPUS_CHARACTERS = 500_000
+CORPUS_CHARACTERS = 1_000_000
 
 
 def measure_document(text: str) -> tuple[float, float]:

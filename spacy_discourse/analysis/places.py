@@ -1,6 +1,7 @@
 """A Doc's relations, and where they, its sentences and its paragraphs lie."""
 
 import warnings
+from itertools import pairwise
 
 from spacy.tokens import Doc
 
@@ -56,7 +57,7 @@ def paragraph_bounds(doc: Doc, text: str) -> list[tuple[int, int]]:
     else:
         breaks = {match.end() for match in PARAGRAPH_BREAKS["blank_line"].finditer(text)}
     edges = sorted({0, *breaks, len(text)})
-    pieces = ((start, text[start:end]) for start, end in zip(edges, edges[1:], strict=False))
+    pieces = ((start, text[start:end]) for start, end in pairwise(edges))
     return [
         (start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
         for start, piece in pieces

@@ -18,10 +18,12 @@ from ..formats import Report, read_corpus
 from ..formats.text import check_length, read_text, text_files
 from .job import model_name
 from .settings import Settings
-from .source import JSONL_SUFFIXES, MOST_BYTES_A_CHARACTER, read_documents
+from .source import JSONL_SUFFIXES, MOST_BYTES_A_CHARACTER, read_lines
 
 _STDIN = "-"
 _LONG_WORK = 10_000  # characters, which take a second or more
+_TABLE = 'is a table, not plain text. Save it as JSONL, with one {"text": ...} on each line.'
+_NOT_PROSE = {".csv": _TABLE, ".tsv": _TABLE, ".spacy": "is a DocBin, not plain text. Add --from docbin."}
 
 
 @dataclass
@@ -89,10 +91,10 @@ class Documents:
 
     def _texts(self) -> Iterator[tuple[Any, str, dict[str, Any]]]:
         for path in self.files:
-            if not path.lower().endswith(JSONL_SUFFIXES):
+            if not path.lower().endswith((*JSONL_SUFFIXES, ".json")):
                 yield "stdin" if path == _STDIN else path, self._text(path), {}
                 continue
-            for record in read_documents(Path(path), self.settings, leave_out=Path(os.devnull)):
+            for record in read_lines(path, self.settings.encoding):
                 identifier, text, meta = record.decode(self.settings)
                 check_length(text, record.place, self.settings.pipeline.max_length)
                 yield identifier, text, meta
@@ -100,6 +102,8 @@ class Documents:
     def _text(self, path: str) -> str:
         if path in self._piped:
             return self._piped[path]
+        if advice := _NOT_PROSE.get(Path(path).suffix.lower()):
+            raise ValueError(f"{path} {advice}")
         if path == _STDIN:
             text = self._decoded(sys.stdin.buffer, "Standard input")
         else:
@@ -123,11 +127,12 @@ class Documents:
 
 def _progress_bar(shown: bool) -> Progress:
     console = Console(stderr=True)
+    console.quiet = not (shown and console.is_terminal)  # older releases print a line for a disabled bar
     return Progress(
         *(SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()),
         console=console,
         transient=True,
         refresh_per_second=4,
         redirect_stdout=False,
-        disable=not (shown and console.is_terminal),
+        disable=console.quiet,
     )

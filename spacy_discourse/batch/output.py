@@ -14,6 +14,7 @@ from .job import Outcome
 from .source import Document
 
 FORMAT_VERSION = 1
+_FAILURES = "shard-*.failures"
 _WAY_OUT = "Undo the change to resume, or give another --output to start again."
 
 
@@ -42,6 +43,8 @@ class OutputFolder:
         if next(self.path.glob("*.jsonl"), None) is not None:
             self._check_settings(settings)
             return sum(1 for _ in self.unchanged(documents))
+        for stale in self.path.glob(_FAILURES):
+            stale.unlink()
         total = 0
         with _atomic(self._listing) as listing:
             for document in documents:
@@ -72,7 +75,7 @@ class OutputFolder:
                 (failed if outcome.failed else parsed).write(outcome.line + "\n")
 
     def count_failures(self) -> int:
-        return sum(path.read_bytes().count(b"\n") for path in self.path.glob("shard-*.failures"))
+        return sum(path.read_bytes().count(b"\n") for path in self.path.glob(_FAILURES))
 
     def _shard(self, number: int) -> Path:
         return self.path / f"shard-{number:06}.jsonl"

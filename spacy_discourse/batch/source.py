@@ -5,9 +5,11 @@ import hashlib
 import io
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from .settings import Settings
 JSONL_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz", ".json.gz")
 MOST_BYTES_A_CHARACTER = 4
 _RECORDS_TO_TRY = 100
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but no Doc can hold it
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,10 @@ class Document:
         text = fields.pop(settings.text_field)
         if not isinstance(text, str):
             raise ValueError(f"{self.place}: the field {settings.text_field!r} is not a string.")
+        if half := _SURROGATE.search(text):
+            raise ValueError(
+                f"{self.place} has half of a character, {half[0]!a}, such as a cut emoji. Remove it."
+            )
         identifier = fields.pop(settings.id_field or "id", None)
         if {"version", "relations"} <= fields.keys() and isinstance(fields.get("meta"), dict):
             fields = fields["meta"]  # our own output, being parsed again
@@ -73,13 +80,13 @@ def read_documents(source: Path, settings: Settings, *, leave_out: Path) -> Iter
         if path.lower().endswith(TEXT_SUFFIXES):
             yield _whole_file(path, settings.pipeline.max_length)
         else:
-            yield from _lines(path, settings.encoding)
+            yield from read_lines(path, settings.encoding)
 
 
 def check_readable(documents: Iterator[Document], settings: Settings) -> None:
     """Refuse JSONL whose first records all fail: that is a wrong flag or format, not bad documents."""
     first_error = None
-    for _, document in zip(range(_RECORDS_TO_TRY), documents, strict=False):
+    for document in islice(documents, _RECORDS_TO_TRY):
         if document.line is None:
             return
         try:
@@ -103,7 +110,9 @@ def _whole_file(path: str, max_length: int) -> Document:
         return Document(path, unreadable=f"{path} cannot be read: {error.strerror}.")
 
 
-def _lines(path: str, encoding: str | None) -> Iterator[Document]:
+def read_lines(path: str, encoding: str | None) -> Iterator[Document]:
+    """The records of a JSONL file, gzipped or not."""
+    check_encoding(encoding)
     if not os.path.isfile(path):
         raise ValueError(f"{path} is not a file. A run reads its input more than once, so save it first.")
     try:

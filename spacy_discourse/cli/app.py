@@ -13,6 +13,8 @@ from ..version import VERSION
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+_LISTED_FIRST = ("parse", "profile", "corpus")
+
 
 def one_line(message: object) -> str:
     """A message as one line that is safe in a terminal: it may quote a user's file name or text."""
@@ -28,6 +30,9 @@ def _describe(error: Exception) -> str:
 
 class _Commands(TyperGroup):
     """Ends every command in the same way, whether spaCy's command line or ours started it."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*_LISTED_FIRST, *sorted(set(self.commands) - set(_LISTED_FIRST))]
 
     def invoke(self, ctx: Any) -> Any:
         try:

@@ -21,11 +21,11 @@ def corpus(
         ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the shards.")],
-    workers: Annotated[int, typer.Option(min=1, help="Processes on this machine.")] = 1,
+    workers: Annotated[int, typer.Option(metavar="N", min=1, help="Processes on this machine.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
     ] = None,
-    shard_size: Annotated[int, typer.Option(min=1, help="Documents in a shard.")] = 1000,
+    shard_size: Annotated[int, typer.Option(metavar="N", min=1, help="Documents in a shard.")] = 1000,
     text_field: options.TextField = "text",
     id_field: options.IdField = None,
     preset: options.Preset = "default",

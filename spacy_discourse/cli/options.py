@@ -15,21 +15,41 @@ class ParagraphBreak(StrEnum):
 
 
 Preset = Annotated[
-    str, typer.Option("--preset", help='"default", "classic" or the folder of a trained pipeline.')
+    str,
+    typer.Option(
+        "--preset", metavar="NAME", help='"default", "classic" or the folder of a trained pipeline.'
+    ),
 ]
 Paragraphs = Annotated[
-    ParagraphBreak, typer.Option("--paragraphs", case_sensitive=False, help="What ends a paragraph.")
+    ParagraphBreak,
+    typer.Option(
+        "--paragraphs",
+        metavar="END",
+        case_sensitive=False,
+        help="What ends a paragraph: blank_line or newline.",
+    ),
 ]
-Threads = Annotated[int, typer.Option("--threads", min=1, help="Threads that work on one document.")]
+Threads = Annotated[
+    int, typer.Option("--threads", metavar="N", min=1, help="Threads that work on one document.")
+]
 Encoding = Annotated[
     str | None,
-    typer.Option("--encoding", help="The input's encoding, if not UTF-8, UTF-16 or Windows-1252."),
+    typer.Option(
+        "--encoding", metavar="NAME", help="The input's encoding, if not UTF-8, UTF-16 or Windows-1252."
+    ),
 ]
 MaxLength = Annotated[
-    int, typer.Option("--max-length", min=1, help="Refuse a document with more characters than this.")
+    int,
+    typer.Option(
+        "--max-length", metavar="N", min=1, help="Refuse a document with more characters than this."
+    ),
 ]
-TextField = Annotated[str, typer.Option("--text-field", help="The field of a JSONL record with its text.")]
-IdField = Annotated[str | None, typer.Option("--id-field", help='The field with its id, if not "id".')]
+TextField = Annotated[
+    str, typer.Option("--text-field", metavar="NAME", help="The field of a JSONL record with its text.")
+]
+IdField = Annotated[
+    str | None, typer.Option("--id-field", metavar="NAME", help='The field with its id, if not "id".')
+]
 
 
 def load_pipeline(

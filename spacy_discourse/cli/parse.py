@@ -29,7 +29,14 @@ class Format(StrEnum):
     disrpt = "disrpt"
 
 
-_BY_SUFFIX = {".html": Format.html, ".csv": Format.csv, ".jsonl": Format.jsonl, ".spacy": Format.docbin}
+_BY_SUFFIX = {
+    ".html": Format.html,
+    ".htm": Format.html,
+    ".csv": Format.csv,
+    ".jsonl": Format.jsonl,
+    ".json": Format.jsonl,
+    ".spacy": Format.docbin,
+}
 
 
 def _filter(flag: str, metavar: str, help: str, **settings: Any) -> Any:
@@ -42,7 +49,11 @@ def parse(
     format: Annotated[
         Format | None,
         typer.Option(
-            "--format", "-f", case_sensitive=False, help="By default text, or what --output ends in."
+            "--format",
+            "-f",
+            metavar="FORMAT",
+            case_sensitive=False,
+            help=f"One of {', '.join(Format)}. By default text, or what --output ends in.",
         ),
     ] = None,
     output: Annotated[

@@ -42,10 +42,7 @@ def destination(output: Path | None, report: "Report") -> Iterator[TextIO]:
             sys.stdout.reconfigure(encoding="utf-8")
         yield sys.stdout
         return
-    with (
-        staged(output, report) as draft,
-        draft.open("w", encoding="utf-8") as file,
-    ):
+    with staged(output, report, inputs=report.files) as draft, draft.open("w", encoding="utf-8") as file:
         yield file
 
 

@@ -109,7 +109,8 @@ def _paragraphs(text: str, bounds: list[tuple[int, int]], entries: Sequence[_Ent
         for edge in edges[bisect_left(edges, start) : bisect_left(edges, end)]:
             within[edge][part].append(entry)
     opening = defaultdict(list)
-    for entry in entries:
+    # Where relations share a place, a connective's own mark stays next to it.
+    for entry in sorted(entries, key=lambda entry: bool(entry.relation.connective)):
         opening[anchor(entry.relation)].append(entry)
 
     def segment(start: int, end: int) -> _Segment:

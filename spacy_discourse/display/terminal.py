@@ -21,6 +21,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _INDENT = 6
 _ROLE_WIDTH = len("Arg1 expectation ")
 _KEY_WIDTH = 10
+_SENSE_WIDTH = len("Negative-condition")
 _LABELS_WIDTH = 46  # what a concordance line leaves for the sense, score and place
 _PIPED_WIDTH = 140
 
@@ -57,7 +58,8 @@ def write_concordance(docs: Iterable[Doc], out: TextIO, query: Query) -> None:
         lines = []
         for relation in query.select(doc):
             line = _in_context(relation, text, context)
-            line.append(f"  {label(relation.sense_at(2)):<22}", _colour(relation))
+            sense = _runner_up(relation, query) or label(relation.sense_at(2).rpartition(".")[2])
+            line.append(f"  {sense:{_SENSE_WIDTH}}", _colour(relation))
             line.append(f" {_score(relation, query):4}  {name_of(doc)}:{line_of(anchor(relation))}", "dim")
             lines.append(line)
         _write(console, lines)
@@ -67,7 +69,7 @@ def _summary(relation: Relation, text: str, query: Query) -> Text:
     parts = (
         (signal(relation, text), f"bold {_colour(relation)}"),
         (label(relation.sense or ""), _colour(relation)),
-        (f"{relation.type} {_score(relation, query)}".strip(), "dim"),
+        (f"{relation.type} {_score(relation, query)} {_runner_up(relation, query)}".strip(), "dim"),
     )
     return Text("  ").join(Text(words, style) for words, style in parts if words)
 
@@ -98,6 +100,13 @@ def _colour(relation: Relation) -> str:
 def _score(relation: Relation, query: Query) -> str:
     score = query.score(relation)
     return "" if score is None else f"{score:.2f}"
+
+
+def _runner_up(relation: Relation, query: Query) -> str:
+    """Names the sense that the score is for, where that is not the relation's own."""
+    if not query.senses or any(map(relation.is_a, query.senses)):
+        return ""
+    return f"as {label(max(query.senses, key=relation.probability))}"
 
 
 def _line_finder(text: str) -> Callable[[int], int]:

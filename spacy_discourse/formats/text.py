@@ -39,8 +39,9 @@ def read_text(
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
+        cause = "has NUL bytes, so it " if match is not None else ""
         raise ValueError(
-            f"{name} is not plain text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. "
+            f"{name} {cause}is not plain text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. "
             "If it is text, name its encoding, such as --encoding utf-16-le."
         )
     return str(match).removeprefix("\ufeff")

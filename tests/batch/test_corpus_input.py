@@ -72,6 +72,7 @@ def test_a_file_far_past_the_limit_is_not_even_read(tmp_path):
     [
         ("in.jsonl", b'{"body": "Hello."}', r"no field 'text', only \['body'\]. Set --text-field"),
         ("in.jsonl", b'{"text": null}', "not a string"),
+        ("in.jsonl", rb'{"text": "Cut \ud83d"}', "in.jsonl:1 has half of a character"),
         ("in.json", b'[{"text": "Hello."}]', "expected a JSON object"),
         ("in.csv", b"id,text\n1,Hello.", "in.csv:1: not valid JSON"),
         ("in.pdf", b"%PDF-1.7\n\xff\xfe", "not plain text"),

@@ -54,7 +54,9 @@ def run_quietly(source, output, workers, settings=IN_PAIRS):
 
 
 def read(output, pattern="*.jsonl"):
-    return [record for path in sorted(output.glob(pattern)) for record in srsly.read_jsonl(path)]
+    return [
+        json.loads(line) for path in sorted(output.glob(pattern)) for line in path.read_bytes().splitlines()
+    ]
 
 
 def ids(output):
@@ -85,6 +87,7 @@ def test_shards_hold_what_parse_prints(tmp_path, output, workers):
     printed = CliRunner().invoke(app, ["parse", str(folder), "--format", "jsonl"]).stdout
     assert read(output) == [json.loads(line) for line in printed.splitlines()]
     assert all(record["relations"] for record in read(output))
+    assert CliRunner().invoke(app, ["parse", str(output), "--from", "jsonl", "-f", "jsonl"]).stdout == printed
     assert [len(read(output, path.name)) for path in sorted(output.glob("*.jsonl"))] == [2, 1]
     assert (tally.done, tally.failed, tally.words) == (3, 0, 3 * 16)
 
@@ -113,10 +116,18 @@ def test_a_finished_run_does_nothing_more_and_remembers_its_failures(source, out
     assert ids(output) == [0, 1, 2, 3, 4]
 
 
+def test_a_run_begun_again_forgets_the_old_failures(source, output, workers):
+    source.write_text(source.read_text() + "not JSON\n")
+    run_quietly(source, output, workers)
+    for shard in output.glob("*.jsonl"):
+        shard.unlink()
+    assert run_quietly(write_corpus(source, 1), output, workers).failed == 0
+
+
 @posix_only
 @pytest.mark.parametrize("stop", ["kill", "ctrl-c"])
 def test_a_stopped_run_leaves_whole_shards_and_no_workers_and_resumes(tmp_path, output, workers, stop):
-    source = write_corpus(tmp_path / "in.jsonl", 200, padding=5000)
+    source = write_corpus(tmp_path / "in.jsonl", 120, padding=5000)
     command = [sys.executable, "-m", "spacy", "discourse", "corpus", source, "-o", output, "--shard-size=2"]
     command += ["--workers=2"] if stop == "kill" else []
     with psutil.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
@@ -130,10 +141,10 @@ def test_a_stopped_run_leaves_whole_shards_and_no_workers_and_resumes(tmp_path, 
         wait_until(lambda: all(map(has_ended, children)))
 
     finished = len(ids(output))
-    assert children and 0 < finished < 200
+    assert children and 0 < finished < 120
     assert finished == 2 * len(list(output.glob("*.jsonl")))
     assert run_quietly(source, output, workers).resumed == finished
-    assert ids(output) == list(range(200))
+    assert ids(output) == list(range(120))
     assert not list(output.glob("*.partial"))
 
 

@@ -14,24 +14,36 @@ def browser(chromium):
         yield driver.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open HTML from a file. A script error or a request for anything else fails the test."""
-    faults, contexts = [], []
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """One tab with scripts and one without, for all the tests: opening a tab is the slow part."""
+    return {on: browser.new_page(offline=True, java_script_enabled=on) for on in (True, False)}
 
-    def open_page(html, **options):
-        path = tmp_path / "page.html"
+
+@pytest.fixture
+def show(tabs, tmp_path):
+    """Open HTML from a file. A script error or a request for anything else fails the test."""
+    path = tmp_path / "page.html"
+
+    def open_page(html, scripts=True, scheme="light", width=1280):
         path.write_text(html, encoding="utf-8")
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page = tabs[scripts]
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 720})
+        page.mouse.move(0, 0)
         page.goto(path.as_uri())
         return page
 
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "request": lambda request: request.url == path.as_uri() or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tabs[True].on(event, listener)
     yield open_page
-    for context in contexts:
-        context.close()
+    for event, listener in listeners.items():
+        tabs[True].remove_listener(event, listener)
     assert faults == []
 
 
@@ -77,6 +89,17 @@ def test_each_piece_of_an_argument_is_labelled_once(show):
     assert page.locator(".sd-signal").all_text_contents() == ["If", "then"]
 
 
+def test_a_connective_s_mark_stays_next_to_it_where_an_implicit_relation_starts_too(show):
+    doc = english("Yeast grows and makes gas.")
+    doc._.discourse_relations = [
+        relate(doc, "Explicit", "and", "Yeast grows", "makes gas", "Expansion.Conjunction"),
+        relate(doc, "Implicit", "", "Yeast grows", "and makes gas", REASON),
+    ]
+    page = show(render(doc))
+    page.locator(".sd-mark:has(+ .sd-connective)").hover()
+    assert lit(page, "arg2") == "makes gas"
+
+
 def test_filters_pick_type_sense_and_score(show):
     page = show(render(ferry()))
     page.locator("[name=type]").select_option("Implicit")
@@ -94,7 +117,7 @@ def test_filters_pick_type_sense_and_score(show):
 
 def test_without_scripts_the_text_and_every_relation_can_be_read(show):
     doc = ferry()
-    page = show(render(doc), java_script_enabled=False)
+    page = show(render(doc), scripts=False)
     assert " ".join(page.locator(".sd-text").all_inner_texts()).split() == doc.text.split()
     rows = page.locator(".sd-row").all_inner_texts()
     for row, relation in zip(rows, doc._.discourse_relations, strict=True):
@@ -111,7 +134,7 @@ def luminance(colour):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_text_has_contrast_and_nothing_depends_on_colour_alone(show, scheme):
-    page = show(render(ferry()), color_scheme=scheme)
+    page = show(render(ferry()), scheme=scheme)
     page.locator(".sd-text").get_by_text("However").hover()
 
     def styles(selector, name, pseudo=None):
@@ -142,7 +165,7 @@ def test_markup_and_control_codes_stay_text(show):
 def test_a_narrow_window_does_not_scroll_sideways(show):
     long_word = english(f"{'x' * 300} fell so we left.")
     long_word._.discourse_relations = [relate(long_word, "Explicit", "so", "x" * 300, "we left", REASON)]
-    page = show(render([ferry(), long_word]), viewport={"width": 360, "height": 640})
+    page = show(render([ferry(), long_word]), width=360)
     page.locator(".sd-connective").last.hover()
     assert lit(page, "arg2") == "we left"
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

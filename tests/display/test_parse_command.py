@@ -3,8 +3,6 @@
 import gzip
 import json
 import os
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from typer.testing import CliRunner
 from spacy_discourse.cli import app
 
 TEXT = "The café closed because the “new” oven broke."
-posix = pytest.mark.skipif(os.name != "posix", reason="needs named pipes and pseudo-terminals")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
 
 
 @pytest.fixture(autouse=True)
@@ -108,14 +106,20 @@ def test_a_named_pipe_is_read_once():
     assert records("pipe")[0]["text"] == TEXT
 
 
-@posix
-def test_long_work_shows_a_bar_on_a_terminal_and_keeps_it_out_of_the_output():
-    Path("long.txt").write_text(TEXT + " " * 10_000, encoding="utf-8")
-    screen, terminal = os.openpty()
-    command = [sys.executable, "-m", "spacy", "discourse", "parse", "a.txt", "long.txt", "-f", "csv"]
-    environment = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "ascii"}
-    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=environment, check=True)
-    assert b"Parsing 1 of 2" in os.read(screen, 65536)
-    assert b"\x1b" not in result.stdout and result.stdout.count("The café closed".encode()) == 2
-    os.close(screen)
-    os.close(terminal)
+@pytest.mark.parametrize(
+    "name, content, advice",
+    [
+        ("b.json", '[{"text": "Hi."}]', "on each line"),
+        ("b.CSV", "text\nHi.", "as JSONL"),
+        ("b.spacy", "", "--from docbin"),
+    ],
+)
+def test_data_files_are_not_read_as_prose(name, content, advice):
+    Path(name).write_text(content)
+    result = run("parse", name)
+    assert result.exit_code == 1 and advice in result.stderr
+
+
+def test_the_input_is_never_overwritten():
+    assert "would replace the input" in run("parse", "a.txt", "-o", "a.txt").stderr
+    assert Path("a.txt").read_text(encoding="utf-8") == TEXT

@@ -81,6 +81,8 @@ def test_filters_choose_the_same_relations_in_every_format(run, flags, expected)
 
 def test_with_a_sense_its_probability_is_shown(run):
     assert "Explicit 0.81" in run("--sense", "cause")
+    assert "Conjunction  Implicit 0.20 as cause" in run("--sense", "cause", "--min-score", "0.1")
+    assert re.search("as cause +0.20", run("--sense", "cause", "--min-score", "0.1", "-f", "concordance"))
     found = rows(run("--sense", "cause", "--min-score", "0.1", "-f", "csv"))
     assert [(row["score"], row["probability"]) for row in found] == [("0.9", "0.81"), ("0.5", "0.2")]
 
@@ -118,7 +120,7 @@ def test_the_concordance_lines_up_across_documents(run):
     wide._.discourse_relations = [relate(wide, "Explicit", "because", "stayed dry", "the wind fell")]
     first, second = run("-f", "concordance", "--connective", "because", docs=[ferry(), wide]).splitlines()
     assert first.index("because") == second.index("because") + len("東京と大阪")
-    assert re.search(r"in port because the wind rose.* Contingency.Cause +0.90  ferry.txt:1$", first)
+    assert re.search(r"in port because the wind rose.* Cause +0.90  ferry.txt:1$", first)
     assert second.endswith("wide.txt:1")
 
 

@@ -17,18 +17,18 @@ sys.modules["torch"] = None
 import spacy
 del sys.modules["torch"]
 nlp = spacy.blank("en")
-print(*nlp.factory_names)
+print(*filter(nlp.has_factory, sys.argv[1:]))
 import spacy_discourse, spacy_discourse.cli
 print(*sys.modules)
 """
 
 
 def test_spacy_finds_the_factories_without_importing_anything_heavy():
-    result = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
+    result = subprocess.run([sys.executable, "-c", PROGRAM, *FACTORIES], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     factories, modules = (set(line.split()) for line in result.stdout.splitlines())
     declared = distribution("spacy-discourse").entry_points.select(group="spacy_factories").names
-    assert declared == FACTORIES and factories >= FACTORIES
+    assert declared == factories == FACTORIES
     heavy = {
         "onnxruntime",
         "sklearn",

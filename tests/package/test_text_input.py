@@ -40,6 +40,7 @@ def test_a_named_encoding_overrides_the_guess():
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", None, "Word.*not plain text"),
         (b"\x89PNG\r\n\x1a\n\x00\x00", None, "not plain text"),
         ("No byte order mark".encode("utf-16-le"), None, "--encoding utf-16-le"),
+        (b"Padded.\0\0", None, "a.txt has NUL bytes"),
         (b"caf\xe9", "utf-8", "a.txt is not in utf-8"),
         (b"text", "klingon", "Unknown encoding 'klingon'"),
     ],
