@@ -48,21 +48,26 @@ def convert(
 ) -> None:
     """Convert a corpus from one format to another, and say what was left out."""
     from .. import formats
+    from ..formats.report import CorpusError
 
-    report = formats.convert(
-        source,
-        source_format,
-        target_format,
-        output,
-        raw=raw,
-        trees=trees,
-        split=split,
-        senses=senses,
-        level=level,
-        encoding=encoding,
-        skip_invalid=skip_invalid,
-        checksum=checksum,
-    )
+    try:
+        report = formats.convert(
+            source,
+            source_format,
+            target_format,
+            output,
+            raw=raw,
+            trees=trees,
+            split=split,
+            senses=senses,
+            level=level,
+            encoding=encoding,
+            skip_invalid=skip_invalid,
+            checksum=checksum,
+        )
+    except CorpusError as error:
+        hint = "" if skip_invalid else " --skip-invalid goes on past faulty rows and files."
+        raise ValueError(f"{str(error).rstrip('.')}.{hint}") from error
     print_report(report)
 
 

@@ -11,14 +11,23 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Token
 
 from ..annotation import Extent, Relation
-from ..annotation.senses import CONLL
+from ..annotation.senses import CONLL, SENSELESS
 from .conll_parses import read_parse, write_parse
-from .documents import from_sentences, from_text, name_doc
-from .files import Companions, field, json_object
+from .documents import from_sentences, name_doc
+from .files import Companions, field, json_record
 from .losses import count_losses
 from .output import named
 from .report import Report
-from .rows import SENSELESS, Offsets, Row, add_relations, clean_senses, offset_pairs, placed, relation_type
+from .rows import (
+    Offsets,
+    Row,
+    add_relations,
+    annotated_text,
+    clean_senses,
+    offset_pairs,
+    placed,
+    relation_type,
+)
 from .source import Source
 from .words import Numbering, sentences_of
 
@@ -50,11 +59,11 @@ def read(source: Source) -> Iterator[Doc]:
         for line, record in records.get(document.name, ()):
             with source.report.at(path, line):
                 rows.append(to_row(record, document))
-        doc = document.doc
-        if not document.parsed:
-            spans = (span for row in rows for span in row.spans)
-            doc = name_doc(from_text(source.vocab, document.text, spans), document.name)
-        yield add_relations(doc, rows)
+        if document.parsed:
+            yield add_relations(document.doc, rows)
+        else:
+            source.report.count("Documents without a parse, read without sentences, tags or trees")
+            yield annotated_text(source, document.name, document.text, rows)
 
 
 def first_present(folder: Path, names: Iterable[str]) -> Path | None:
@@ -71,10 +80,10 @@ def read_records(source: Source, path: Path) -> dict[str, list[tuple[int, Record
     for number, line in source.lines(path):
         if line:
             with source.report.at(path, number):
-                record = json_object(line)
+                record = json_record(line)
                 if not isinstance(record.get("DocID"), str | int):
                     raise ValueError('the relation has no "DocID"')
-                records[str(record["DocID"])].append((number, record))
+                records[str(record["DocID"]).strip()].append((number, record))
     return records
 
 
@@ -86,7 +95,7 @@ def read_documents(source: Source, mentioned: dict[str, tuple[Path, int]]) -> It
     path = parses_file(source)
     if path is not None:
         with replace(source.report, skip_invalid=False).at(path):
-            parses = json_object(source.text(path).removeprefix("\ufeff"))
+            parses = json_record(source.text(path).removeprefix("\ufeff"))
     for name in filter(source.wanted, dict.fromkeys([*parses, *mentioned])):
         with source.report.at(*mentioned.get(name, (path or folder, None))):
             text = source.text(texts.find(name))
@@ -144,7 +153,7 @@ def write(docs: Iterable[Doc], folder: Path, report: Report) -> None:
     ):
         parses.write("{")
         for number, (name, doc) in enumerate(named(docs, report)):
-            count_losses(doc, report, "meta", "scores", "heads")
+            count_losses(doc, report, "meta", "groups", "scores", "heads")
             (folder / "raw" / name).write_bytes(doc.text.encode())
             sentences = sentences_of(doc, report)
             linkers: dict[int, list[str]] = defaultdict(list)

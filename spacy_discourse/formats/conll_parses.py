@@ -41,6 +41,7 @@ def read_parse(parse: Any, text: str, report: Report) -> tuple[list[Sentence], l
         )
     if misplaced * 4 > checked:
         raise ValueError(_MISFIT)
+    report.count("Words of parses.json that differ from the raw text at their offsets", misplaced)
     return sentences, given
 
 

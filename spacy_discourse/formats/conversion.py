@@ -1,6 +1,5 @@
 """Reading, writing and converting corpora by the names of their formats."""
 
-import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -13,7 +12,7 @@ from spacy.vocab import Vocab
 from ..annotation import has_relations
 from ..annotation import senses as hierarchy
 from ..annotation.relation import relabelled
-from . import conll, disrpt, docbin, gum, jsonl, pdtb2, pdtb3
+from . import conll, disrpt, disrpt_writer, docbin, gum, jsonl, pdtb2, pdtb3
 from .documents import english
 from .output import staged, text_output
 from .report import Report
@@ -33,7 +32,7 @@ _READERS = {
     "jsonl": jsonl.read,
     "docbin": docbin.read,
 }
-_FOLDER_WRITERS = {"conll": conll.write, "pdtb3": pdtb3.write, "disrpt": disrpt.write}
+_FOLDER_WRITERS = {"conll": conll.write, "pdtb3": pdtb3.write, "disrpt": disrpt_writer.write}
 
 READ_FORMATS = tuple(_READERS)
 WRITE_FORMATS = ("jsonl", "docbin", *_FOLDER_WRITERS)
@@ -93,31 +92,23 @@ def read_corpus(
 
 
 def write_corpus(
-    docs: Iterable[Doc],
-    format: str,
-    output: StrPath | None = None,
-    *,
-    report: Report | None = None,
-    inputs: Iterable[StrPath] = (),
+    docs: Iterable[Doc], format: str, output: StrPath | None = None, *, report: Report | None = None
 ) -> Report:
     """Write Docs to a file (jsonl, docbin) or a folder, and return a count of what was left out.
 
-    JSONL without an `output` streams to standard output. Anything else appears only once it is whole,
-    and never in place of one of the `inputs`.
+    JSONL without an `output` goes to standard output. Output appears only once it is whole, and never
+    in place of a file that the `report` saw read.
     """
     format, report = _known(format, WRITE_FORMATS, "written"), report or Report()
     docs = _counted(docs, report)
-    if output is None:
-        if format != "jsonl":
-            kind = "folder" if format in _FOLDER_WRITERS else "file"
-            raise ValueError(f"The {format} format is written to a {kind}. Name one with --output.")
-        jsonl.write(docs, sys.stdout, report)
-        return report
-    with staged(Path(output), report, folder=format in _FOLDER_WRITERS, inputs=map(Path, inputs)) as draft:
-        if format == "jsonl":
-            with draft.open("w", encoding="utf-8", newline="\n") as stream:
-                jsonl.write(docs, stream, report)
-        else:
+    if format == "jsonl":
+        with text_output(_path(output), report) as stream:
+            jsonl.write(docs, stream, report)
+    elif output is None:
+        kind = "folder" if format in _FOLDER_WRITERS else "file"
+        raise ValueError(f"The {format} format is written to a {kind}. Name one with --output.")
+    else:
+        with staged(Path(output), report, folder=format in _FOLDER_WRITERS) as draft:
             _FOLDER_WRITERS.get(format, docbin.write)(docs, draft, report)
     return report
 
@@ -153,12 +144,7 @@ def convert(
         encoding=encoding,
         report=report,
     )
-    docs = _verified(docs, checksum, report)
-    if output is None and target_format.lower() == "jsonl":
-        with text_output(None, report) as stream:
-            jsonl.write(_counted(docs, report), stream, report)
-        return report
-    return write_corpus(docs, target_format, output, report=report)
+    return write_corpus(_verified(docs, checksum, report), target_format, output, report=report)
 
 
 def _verified(docs: Iterable[Doc], expected: str | None, report: Report) -> Iterator[Doc]:

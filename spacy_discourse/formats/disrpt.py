@@ -10,7 +10,6 @@ from spacy.tokens import Doc
 
 from .conllu import Block, Word, is_masked, lay_out, read_blocks
 from .disrpt_links import Mark, Pair, link
-from .disrpt_writer import write
 from .documents import covering, from_sentences, from_tokens, name_doc
 from .files import files_in
 from .report import CorpusError
@@ -18,8 +17,7 @@ from .rows import Row, add_relations, clean_senses, relation_type
 from .source import Source
 from .words import Numbering
 
-__all__ = ["read", "read_documents", "write"]
-
+_SUFFIXES = (".rels", ".conllu", ".tok")
 _COLUMNS = ("doc", "unit1_toks", "unit2_toks", "dir", "rel_type", "orig_label")
 _RANGE = re.compile(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*")
 
@@ -34,10 +32,10 @@ class Document(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Doc]:
-    for stem in dict.fromkeys(
-        path.with_suffix("") for path in files_in(source.path, ".rels", ".conllu", ".tok")
-    ):
-        rels, conllu, tok = (Path(f"{stem}{suffix}") for suffix in (".rels", ".conllu", ".tok"))
+    if not source.path.is_dir() and source.path.suffix not in _SUFFIXES:
+        raise ValueError(f"{source.path} is not DISRPT's. Give a folder, or a .rels, .conllu or .tok file.")
+    for stem in dict.fromkeys(path.with_suffix("") for path in files_in(source.path, *_SUFFIXES)):
+        rels, conllu, tok = (Path(f"{stem}{suffix}") for suffix in _SUFFIXES)
         tokens = tok if source.path == tok or not conllu.is_file() else conllu
         with source.report.at(rels):
             if not tokens.is_file():
@@ -71,7 +69,7 @@ def _with_relations(source: Source, tokens: Path, rels: Path | None) -> Iterator
 
 
 def read_documents(source: Source, path: Path) -> Iterator[Document]:
-    """The documents of a .conllu or .tok file, on its tokens and any sentences and tags, without relations."""
+    """A .conllu or .tok file's documents, on its tokens and any sentences and tags, without relations."""
     name, blocks = path.stem, []
     for block in read_blocks(source, path):
         if opened := block.comments.get("newdoc id") or block.comments.get("newdoc_id"):

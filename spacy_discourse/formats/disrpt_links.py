@@ -70,14 +70,15 @@ def _choose_connectives(pairs: Sequence[Pair], marks: list[Mark], lower: Sequenc
     for _, number, mark in choices:  # a second sense
         if number not in chosen and owners[mark][:3] == pairs[number][:3]:
             chosen[number] = mark
+    taken = set(chosen.values())
     for _, number, mark in choices:  # the other half of a pair such as "if ... then"
         if (
             number in chosen
+            and mark not in taken
             and owners.get(mark, pairs[number])[:3] == pairs[number][:3]
-            and mark not in chosen.values()
         ):
-            entry = _entry(sorted({*chosen[number], *mark}), lower)
-            if entry and entry.category == "paired" and not set(mark) <= set(chosen[number]):
+            entry = _entry(sorted(chosen[number] + mark), lower)
+            if entry and entry.category == "paired":
                 chosen[number] += mark
                 owners[mark] = pairs[number]
     return chosen
@@ -103,6 +104,5 @@ def _cost(pair: Pair, mark: Mark, lower: Sequence[str]) -> tuple[int, int]:
     usual = {cut(sense, 2) for sense in entry.senses} if entry else set()
     unusual = not any(cut(convert(sense, PDTB3), 2) in usual for sense in pair.senses)
     may_lead = entry is None or entry.category not in ("coordinator", "adverbial")
-    return distance + 2 * unusual + (0 if in_second else 1 if may_lead else _FAR + 2), len(pair.unit1) + len(
-        pair.unit2
-    )
+    misplaced = 0 if in_second else 1 if may_lead else _FAR + 2
+    return distance + 2 * unusual + misplaced, len(pair.unit1) + len(pair.unit2)

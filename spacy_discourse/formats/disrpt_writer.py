@@ -71,11 +71,17 @@ def write(docs: Iterable[Doc], folder: Path, report: Report) -> None:
         )
         rels.write(HEADER.replace(" ", "\t") + "\n")
         for name, doc in named(docs, report):
-            count_losses(doc, report, "trees", "meta", "scores", "heads", "implied")
+            count_losses(doc, report, "trees", "meta", "groups", "scores", "heads", "implied")
             if not (sentences := sentences_of(doc, report)):
                 report.count("Documents without words left out")
                 continue
             sheet = _Sheet(name, doc, sentences)
+            report.count(
+                "Tokens whose line breaks or outer spaces were changed",
+                sum(
+                    form.strip() != token.text for form, token in zip(sheet.forms, sheet.tokens, strict=True)
+                ),
+            )
             rels.writelines(sheet.relation_lines(report))
             conllu.writelines(sheet.conllu_lines())
             tok.writelines(sheet.tok_lines())

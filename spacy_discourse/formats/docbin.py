@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
-from ..annotation import has_relations
+from ..annotation.storage import get_relations
 from .files import files_in
 from .report import Report
 from .source import Source
@@ -15,25 +16,29 @@ def read(source: Source) -> Iterator[Doc]:
     for path in files_in(source.path, ".spacy"):
         with source.report.at(path):
             source.report.files[path] = None
-            docs = _load(path).get_docs(source.vocab)
-            annotated = total = 0
-            for doc in docs:
-                total, annotated = total + 1, annotated + has_relations(doc)
+            for doc in _docs(path, source.vocab):
                 if source.wanted(str(doc.user_data.get("id"))):
                     yield doc
-            if total and not annotated:
-                raise ValueError(
-                    "no Doc in it has discourse relations. Assign doc._.discourse_relations and save with "
-                    "DocBin(store_user_data=True), or make the file with `spacy-discourse convert`"
-                )
 
 
-def _load(path: Path) -> DocBin:
-    data = path.read_bytes()
+def _docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     try:
-        return DocBin().from_bytes(data)
+        doc_bin = DocBin().from_bytes(path.read_bytes())
     except (ValueError, KeyError, TypeError):
         raise ValueError("not a DocBin. Make one with `spacy-discourse convert --to docbin`") from None
+    has_user_data = False
+    try:
+        for doc in doc_bin.get_docs(vocab):
+            get_relations(doc)  # so that records of a newer version are refused with their file's name
+            has_user_data |= bool(doc.user_data)
+            yield doc
+    except (LookupError, TypeError, OverflowError) as error:
+        raise ValueError("the DocBin is damaged. Make it again") from error
+    if len(doc_bin) and not has_user_data:
+        raise ValueError(
+            "no Doc in it has discourse relations. Assign doc._.discourse_relations and save with "
+            "DocBin(store_user_data=True), or make the file with `spacy-discourse convert`"
+        )
 
 
 def write(docs: Iterable[Doc], path: Path, report: Report) -> None:

@@ -1,6 +1,7 @@
 """Finding corpus files, and the JSON in them."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 ANNOTATION_SUFFIXES = (".pipe", ".pipes", ".ann")
 _SUFFIXES = (*ANNOTATION_SUFFIXES, ".txt", ".raw", ".mrg", ".ptb", ".tree", ".trees")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def json_object(text: str) -> dict[str, Any]:
@@ -21,6 +23,14 @@ def json_object(text: str) -> dict[str, Any]:
         raise ValueError(f"not valid JSON ({error.msg}: {place} {error.colno})") from None
     if not isinstance(record, dict):
         raise ValueError(f"expected a JSON object, not {text[:40]!r}")
+    return record
+
+
+def json_record(text: str) -> dict[str, Any]:
+    """An object whose strings a Doc and a UTF-8 file can hold: JSON can also spell half a character."""
+    record = json_object(text)
+    if "\\ud" in text.lower() and (half := _SURROGATE.search(json.dumps(record, ensure_ascii=False))):
+        raise ValueError(f"{half[0]!a} is half of a character, as when an emoji is cut short; remove it")
     return record
 
 

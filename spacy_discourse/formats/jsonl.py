@@ -2,23 +2,23 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, TextIO
 
-from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
 from ..annotation import Relation
 from .documents import Offset, from_text, name_doc
-from .files import field, files_in, json_object
+from .files import field, files_in, json_record
 from .losses import count_losses
 from .report import Report
-from .rows import offset_pairs
+from .rows import count_cut_words, offset_pairs
 from .source import Source
 
 FORMAT_VERSION = 1
 
 _FIELDS = ("version", "id", "model", "meta", "text", "sentences", "relations")
+_HIGHEST_SCORE = 1.001  # a sum of probabilities may be rounded up
 
 
 def doc_to_record(doc: Doc, model: Any = None) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def doc_to_record(doc: Doc, model: Any = None) -> dict[str, Any]:
     }
 
 
-def record_to_doc(vocab_or_nlp: Vocab | Language, record: Mapping[str, Any]) -> Doc:
+def _record_to_doc(source: Source, record: Mapping[str, Any]) -> Doc:
     """The reverse of `doc_to_record`. Only "text" is required, and unknown fields join "meta"."""
     version = field(record, "version", int, FORMAT_VERSION)
     if version > FORMAT_VERSION:
@@ -47,14 +47,10 @@ def record_to_doc(vocab_or_nlp: Vocab | Language, record: Mapping[str, Any]) -> 
     if not isinstance(text, str):
         raise ValueError('the record needs a "text" that is a string')
     relations = [_checked_relation(relation) for relation in field(record, "relations", list, [])]
-    spans = [
-        span
-        for relation in relations
-        for name in ("connective", "arg1", "arg2")
-        for span in _spans(relation, name, text)
-    ]
-    vocab = vocab_or_nlp.vocab if isinstance(vocab_or_nlp, Language) else vocab_or_nlp
-    doc = from_text(vocab, text, spans, offset_pairs(field(record, "sentences", list, []), text))
+    spans = [_spans(relation, text) for relation in relations]
+    count_cut_words(spans, text, source.report)
+    sentences = offset_pairs(field(record, "sentences", list, []), text)
+    doc = from_text(source.vocab, text, chain(*spans), sentences)
     others = {key: value for key, value in record.items() if key not in _FIELDS}
     name_doc(doc, record.get("id"), others | field(record, "meta", dict, {}))
     if record.get("model"):
@@ -69,18 +65,17 @@ def _checked_relation(relation: Any) -> dict[str, Any]:
         raise ValueError(f"a relation must be a JSON object, not {repr(relation)[:40]}")
     for name in ("type", "sense", "connective_head", "implied_connective"):
         field(relation, name, str)
-    field(relation, "score", int | float)
-    senses = field(relation, "senses", list | tuple | str, ())
-    scores = field(relation, "sense_scores", dict, {}).values()
-    if not all(isinstance(sense, str) for sense in senses) or not all(
-        isinstance(p, int | float) for p in scores
-    ):
-        raise ValueError('"senses" must hold strings, and "sense_scores" numbers')
+    if not all(isinstance(sense, str) for sense in field(relation, "senses", list | tuple | str, ())):
+        raise ValueError('"senses" must hold strings')
+    scores = [field(relation, "score", int | float, 1), *field(relation, "sense_scores", dict, {}).values()]
+    if not all(isinstance(score, int | float) and 0 <= score <= _HIGHEST_SCORE for score in scores):
+        raise ValueError('"score" and "sense_scores" must be numbers from 0 to 1')
     return relation
 
 
-def _spans(relation: dict[str, Any], name: str, text: str) -> tuple[Offset, ...]:
-    return offset_pairs(field(field(relation, name, dict, {}), "offsets", list, []), text)
+def _spans(relation: dict[str, Any], text: str) -> tuple[Offset, ...]:
+    extents = (field(relation, name, dict, {}) for name in ("connective", "arg1", "arg2"))
+    return offset_pairs([pair for extent in extents for pair in field(extent, "offsets", list, [])], text)
 
 
 def read(source: Source) -> Iterator[Doc]:
@@ -89,12 +84,12 @@ def read(source: Source) -> Iterator[Doc]:
             if not line:
                 continue
             with source.report.at(path, number):
-                record = json_object(line)
+                record = json_record(line)
                 if source.wanted(str(record.get("id"))):
-                    yield record_to_doc(source.vocab, record)
+                    yield _record_to_doc(source, record)
 
 
 def write(docs: Iterable[Doc], stream: TextIO, report: Report) -> None:
     for doc in docs:
-        count_losses(doc, report, "tags", "trees")
+        count_losses(doc, report, "tags", "trees", "groups")
         stream.write(json.dumps(doc_to_record(doc)) + "\n")

@@ -23,6 +23,11 @@ def _has_meta(doc: Doc) -> bool:
     return doc.user_data.get("meta") not in (None, {}, implied_meta(doc.user_data.get("id")))
 
 
+def _has_span_groups(doc: Doc) -> bool:
+    """Connectives and paragraphs come back from the relations and the text."""
+    return any(spans for name, spans in doc.spans.items() if name not in ("connectives", "paragraphs"))
+
+
 def _scores(doc: Doc) -> int:
     return sum(r.score is not None or bool(r.sense_scores) for r in doc._.discourse_relations)
 
@@ -41,6 +46,7 @@ _LOSSES: dict[str, tuple[str, Callable[[Doc], int]]] = {
     "tags": ("Documents whose tags were left out", lambda doc: len(doc) > 0 and doc.has_annotation("TAG")),
     "trees": ("Documents whose trees were left out", _has_trees),
     "meta": ("Documents whose metadata was left out", _has_meta),
+    "groups": ("Documents whose span groups were left out", _has_span_groups),
     "scores": ("Relations whose scores were left out", _scores),
     "heads": ("Connective heads left out", _own_heads),
     "implied": (

@@ -24,7 +24,7 @@ def write(docs: Iterable[Doc], folder: Path, report: Report) -> None:
     (folder / "gold").mkdir()
     (folder / "raw").mkdir()
     for name, doc in named(docs, report):
-        count_losses(doc, report, "sentences", "tags", "trees", "meta", "scores")
+        count_losses(doc, report, "sentences", "tags", "trees", "meta", "groups", "scores")
         rows = "".join(_row(relation, report) + "\n" for relation in doc._.discourse_relations)
         (folder / "gold" / name).write_bytes(rows.encode())
         (folder / "raw" / name).write_bytes(doc.text.encode())

@@ -7,13 +7,12 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from .documents import from_text, name_doc
 from .files import ANNOTATION_SUFFIXES, Companions, files_in
 from .report import Report
 from .rows import (
     Offsets,
     Row,
-    add_relations,
+    annotated_text,
     checked,
     clean_senses,
     merge_second_senses,
@@ -52,11 +51,9 @@ def read_pipes(source: Source, layout: Layout) -> Iterator[Doc]:
     for path in _annotation_files(source, raw):
         name = path.stem if path.suffix.lower() in ANNOTATION_SUFFIXES else path.name
         if source.wanted(name):
-            with source.report.at(path):
+            with source.report.at(path, 1):
                 text = source.text(texts.find(name, near=path))
-                rows = read_rows(source, path, text, layout)
-                doc = from_text(source.vocab, text, (span for row in rows for span in row.spans))
-                yield add_relations(name_doc(doc, name), rows)
+                yield annotated_text(source, name, text, read_rows(source, path, text, layout))
 
 
 def _usual_raw_folder(path: Path) -> Path:
@@ -120,7 +117,8 @@ def _layout_of(cells: list[str], expected: Layout) -> Layout:
         raise ValueError(f"the row has the {PDTB2.width} columns of the PDTB-2; try --from pdtb2")
     if len(cells) < BIODRB.width:
         raise ValueError(
-            f"the row has {len(cells)} columns, but needs {PDTB3.width} (or BioDRB's {BIODRB.width}) parted by |"
+            f"the row has {len(cells)} columns parted by |, "
+            f"but needs {PDTB3.width} (or BioDRB's {BIODRB.width})"
         )
     return BIODRB if len(cells) == BIODRB.width else PDTB3
 

@@ -7,14 +7,13 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..annotation import TYPES, Extent, Relation
-from ..annotation.senses import canonical
+from ..annotation.senses import SENSELESS, canonical
 from ..lexicon import Lexicon
-from .documents import Offset
+from .documents import Offset, from_text, name_doc
 from .report import Report
+from .source import Source
 
 Offsets = tuple[Offset, ...]
-
-SENSELESS = ("EntRel", "Hypophora", "NoRel")
 
 _TYPE_SPELLING = {name.lower(): name for name in TYPES}
 
@@ -87,6 +86,21 @@ def merge_second_senses(rows: Iterable[Row], report: Report) -> list[Row]:
             report.count("Rows joined to an earlier one with the same spans")
             report.count("Second implied connectives left out", row.implied != first.implied)
     return list(merged.values())
+
+
+def count_cut_words(relations: Iterable[Offsets], text: str, report: Report) -> None:
+    """In a corpus without tokens, they are the only sign that the offsets are another text's."""
+    for spans in relations:
+        report.count(
+            "Relations that start or end inside a word, kept (if many do, the text is not as annotated)",
+            any(0 < at < len(text) and text[at - 1 : at + 1].isalpha() for span in spans for at in span),
+        )
+
+
+def annotated_text(source: Source, name: str, text: str, rows: list[Row]) -> Doc:
+    count_cut_words((row.spans for row in rows), text, source.report)
+    doc = from_text(source.vocab, text, (span for row in rows for span in row.spans))
+    return add_relations(name_doc(doc, name), rows)
 
 
 def add_relations(doc: Doc, rows: Iterable[Row]) -> Doc:

@@ -41,11 +41,11 @@ def with_trees(docs: Iterable[Doc], folder: Path, source: Source) -> Iterator[Do
         name = str(doc.user_data.get("id"))
         with source.report.at(f"Document {name}"):
             path = treebank.find(name)
-            sentences = fit(read_trees(source, path), doc.text)
-            words = [word for sentence in sentences for word in sentence.words]
-            missing = sum(start == end for start, end in words)
-            source.report.count("Leaves of trees that the text lacks, left out", missing)
-            yield _carried_over(doc, from_sentences(source.vocab, doc.text, sentences))
+            with source.report.at(path):
+                sentences = _fit(read_trees(source, path), doc.text)
+                missing = sum(start == end for sentence in sentences for start, end in sentence.words)
+                source.report.count("Leaves of trees that the text lacks, left out", missing)
+                yield _carried_over(doc, from_sentences(source.vocab, doc.text, sentences))
 
 
 def _carried_over(old: Doc, new: Doc) -> Doc:
@@ -59,7 +59,7 @@ def _carried_over(old: Doc, new: Doc) -> Doc:
     return new
 
 
-def fit(trees: list[Tree], text: str) -> list[Sentence]:
+def _fit(trees: list[Tree], text: str) -> list[Sentence]:
     """Find the trees' words in the text. The treebank respells quotes, adds periods and mends typos."""
     preamble = PREAMBLE.match(text)
     places = [
