@@ -125,6 +125,13 @@ class Extent:
         return f"Extent({self.text!r})" if self else "Extent()"
 
 
+def text_of(doc: Doc) -> str:
+    """`doc.text` without making a Token for each word, which is most of its cost."""
+    strings = doc.vocab.strings
+    tokens = doc.to_array(["ORTH", "SPACY"]).tolist()
+    return "".join([strings[word] + " " if space else strings[word] for word, space in tokens])
+
+
 def text_length(doc: Doc) -> int:
     """`len(doc.text)` without building the text."""
     return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0

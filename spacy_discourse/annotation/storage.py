@@ -10,7 +10,7 @@ from zlib import crc32
 
 from spacy.tokens import Doc, Span
 
-from .extent import Extent
+from .extent import Extent, text_of
 from .relation import Relation
 
 FORMAT_VERSION = 1
@@ -33,7 +33,7 @@ def has_relations(doc: Doc) -> bool:
 
 def get_relations(doc: Doc) -> tuple[Relation, ...]:
     keys = sorted(_keys(doc))
-    return _read(doc, keys, doc.text, 0) if keys else ()
+    return _read(doc, keys, text_of(doc), 0) if keys else ()
 
 
 def relations_within(span: Span) -> tuple[Relation, ...]:
@@ -47,7 +47,7 @@ def set_relations(doc: Doc, relations: Iterable[Relation]) -> None:
     if not isinstance(relations, Iterable):
         raise TypeError(f"doc._.{_EXTENSION} takes a list of Relations, not a {type(relations).__name__}.")
     given = list(relations)  # all is checked before anything is overwritten
-    text = doc.text if given else ""
+    text = text_of(doc) if given else ""
     _check(given, doc, text)
     given.sort(key=_position)
     records: dict[int, list[tuple]] = {}

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.language import Language
 
 from .. import scoring  # noqa: F401  (these four register what configs name)
-from ..experts import lexical  # noqa: F401
+from ..experts import lexical, signal_phrases  # noqa: F401
 from ..experts.classic import devi, pitler  # noqa: F401
 from ..experts.neural import experts as neural  # noqa: F401
 from .arguments import ArgumentFinder

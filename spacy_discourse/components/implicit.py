@@ -6,17 +6,17 @@ from itertools import product
 
 import numpy as np
 from spacy.tokens import Doc
-from spacy.util import registry
 
 from ..annotation import Relation
 from ..annotation.senses import cut
 from ..decoding import arguments
 from ..decoding.mixing import best_weights, f_score, mixed, normalised, surprise
+from ..experts.expert import Task
 from ..reading import NON_EXPLICIT_TYPES, SENSELESS, Annotated, Link, Reading
 from ..reading.translate import to_link, to_relation
 from .presets import STAGES
 from .senses import SenseStage
-from .stage import forget_reading
+from .stage import forget_reading, registered
 
 # A candidate less likely than this to be a relation is never kept, so it needs no arguments or sense.
 FAINTEST = 0.25
@@ -57,7 +57,7 @@ class ImplicitFinder(SenseStage):
         ]
 
     def candidates(self, reading: Reading, explicit: Sequence[Link]) -> list[Link]:
-        return registry.misc.get(self.panel.suggester)()(reading, explicit) if len(reading) > 1 else []
+        return registered(self.panel.suggester)()(reading, explicit) if len(reading) > 1 else []
 
     def _type_scores(self, reading: Reading, links: Sequence[Link]) -> list[np.ndarray]:
         return [expert.score(reading, links) for expert in self.panel.experts_for("type")]
@@ -97,17 +97,15 @@ class ImplicitFinder(SenseStage):
             raise ValueError(
                 f"{self.name!r} needs a suggester and an expert for the task 'type'. Add them to its config."
             )
-        proposed = [
-            self.candidates(reading, [link for link in links if link.explicit]) for reading, links in corpus
-        ]
-        gold = [_non_explicit(links) for _, links in corpus]
-        asked = {
-            "type": proposed,
-            "arguments": gold,
-            "sense": [[link for link in links if link.senses] for links in gold],
-        }
         for expert in self.panel.experts.values():
-            expert.fit(corpus, asked[expert.task])
+            if expert.learns:
+                expert.fit(corpus, [self._asked(expert.task, document) for document in corpus])
+
+    def _asked(self, task: Task, document: Annotated) -> list[Link]:
+        reading, gold = document
+        if task == "type":
+            return self.candidates(reading, [link for link in gold if link.explicit])
+        return [link for link in _non_explicit(gold) if link.senses or task == "arguments"]
 
     def _tune(self, dev: list[Annotated]) -> None:
         cases = [

@@ -5,7 +5,6 @@ from dataclasses import replace
 from spacy.tokens import Doc
 
 from ..annotation import Relation
-
 from ..decoding import senses
 from ..decoding.mixing import mixed
 from ..reading import SENSELESS, Annotated, Link, Reading

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -14,7 +15,7 @@ from spacy.util import registry
 
 from ..annotation import Relation
 from ..annotation.storage import has_relations
-from ..experts.expert import Expert, Task
+from ..experts.expert import Task
 from ..reading import Annotated, Backbone, Link, Reading
 from ..reading.plain import plain_copy
 from ..reading.translate import annotated
@@ -24,6 +25,9 @@ from .presets import STAGES
 
 # Stages take one Doc at a time, so the last reading is all that they need to share.
 _latest = threading.local()
+
+# spaCy's registry searches the installed entry points at each look-up.
+registered = cache(registry.misc.get)
 
 
 class Stage(Pipe):
@@ -52,8 +56,8 @@ class Stage(Pipe):
                 raise ValueError(
                     f"{name!r} cannot use the expert {key!r}. Give it experts for {', '.join(self.tasks)}."
                 )
-        for registered in [*(rules or ()), *filter(None, [suggester])]:
-            registry.misc.get(registered)
+        for function in [*(rules or ()), *filter(None, [suggester])]:
+            registered(function)
         self.nlp, self.name, self.preset, self.scorer = nlp, name, preset, scorer
         self._experts, self._rules, self._suggester = experts, rules, suggester
         self._panel: Panel | None = None
@@ -148,7 +152,7 @@ class Stage(Pipe):
     def corrected(self, reading: Reading, links: list[Link]) -> list[Link]:
         """The links after each rule in turn. The reading remembers which rules changed which."""
         for name in self.panel.rules:
-            before, links = links, registry.misc.get(name)(reading, list(links))
+            before, links = links, registered(name)(reading, list(links))
             changed = {(link.explicit, link.anchor) for link in set(links).difference(before)}
             reading.memo.setdefault("rules", {})[self.kind, name] = changed
         return links

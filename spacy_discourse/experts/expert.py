@@ -32,6 +32,7 @@ class Expert(Model):
     """
 
     task: ClassVar[Task]
+    learns: ClassVar[bool] = True  # if not, a stage need not make candidates for `fit`
     screens: ClassVar[bool] = False  # whether, as the first usage expert, it may settle clear cases alone
     reads_any_type: ClassVar[bool] = False  # whether it scores explicit and other links alike
 

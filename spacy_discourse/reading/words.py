@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..annotation.extent import text_of
+
 PARAGRAPH_BREAKS = {
     "blank_line": re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*+(?:\r\n?+|\n)|[\f\u2029]"),
     "newline": re.compile(r"[\r\n\f\u2029]"),
@@ -36,7 +38,7 @@ def spelling(text: str) -> str:
 
 
 def find_words(doc: Doc, paragraphs: str = "blank_line") -> Words:
-    text = doc.text
+    text = text_of(doc)
     breaks = [0] + [match.end() for match in PARAGRAPH_BREAKS[paragraphs].finditer(text)]
     items, markup = _markdown_structure(text, breaks)
     tokens, texts, offsets = [], [], []

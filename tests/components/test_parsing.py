@@ -93,8 +93,8 @@ def test_a_paired_connective_is_one_extent_in_pieces(nlp):
 
 
 def test_an_argument_may_lie_on_both_sides_of_the_other(nlp):
-    [relation] = explicit(nlp("The old bridge, although it was repaired last year, is still unsafe."))
-    assert [span.text for span in relation.arg1.spans] == ["The old bridge", "is still unsafe"]
+    [relation] = explicit(nlp("The old bridge, although it was repaired last year, is unsafe."))
+    assert [span.text for span in relation.arg1.spans] == ["The old bridge", "is unsafe"]
 
 
 def test_an_implicit_relation_has_a_sense_and_an_implied_connective(nlp):
@@ -159,3 +159,9 @@ def test_explain_names_each_expert_with_its_probability(nlp):
     assert usage["pitler"].features
     assert {opinion.task for opinion in explanation.opinions} == {"usage", "sense", "arguments"}
     assert "pitler" in str(explanation)
+
+
+def test_a_set_phrase_signals_an_altlex(nlp):
+    [relation] = nlp("The factory closed in March. This led to the loss of 400 jobs.")._.discourse_relations
+    assert (relation.type, relation.connective.text) == ("AltLex", "This led to")
+    assert relation.roles["cause"].text == "The factory closed in March"

@@ -5,7 +5,7 @@ from spacy_discourse.reading import Link
 from spacy_discourse.training.augment import Augmenter
 from spacy_discourse.training.gold import GoldText
 
-WORDS = "It rained . As a result , we stayed in .".split()
+WORDS = ["It", "rained", ".", "As", "a", "result", ",", "we", "stayed", "in", "."]
 LINK = Link("Explicit", (3, 4, 5), "as a result", (0, 1), (7, 8, 9), ("Contingency.Cause.Result",))
 TEXT = GoldText(WORDS, ["X"] * len(WORDS), [0], [0, 3], {0: "unit", 3: "unit"}, [(7, 10, "S")], [LINK])
 

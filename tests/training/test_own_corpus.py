@@ -110,10 +110,10 @@ def test_spacy_train_fits_the_papers_experts_on_the_same_corpus(work, tmp_path):
 
 def test_a_student_learns_from_the_teacher_s_labels_and_is_finished_on_gold(work, teacher, tmp_path):
     write_corpus(tmp_path / "text", 20, seed=7)
-    labelled = tmp_path / "labelled"
-    command("label", teacher, tmp_path / "text" / "raw", "--output", labelled, "--words", 300)
+    texts, labelled = sorted((tmp_path / "text" / "raw").iterdir()), tmp_path / "labelled"
+    command("label", teacher, *texts, "--output", labelled, "--words", 300)
     early = {path: path.stat().st_mtime_ns for path in labelled.glob("*.npz")}
-    command("label", teacher, tmp_path / "text" / "raw", "--output", labelled)
+    command("label", teacher, *texts, "--output", labelled)
     assert 0 < len(early) < len(list(labelled.glob("*.npz"))) == 20
     assert early == {path: path.stat().st_mtime_ns for path in early}
 
@@ -121,7 +121,7 @@ def test_a_student_learns_from_the_teacher_s_labels_and_is_finished_on_gold(work
     barely = {"training__epochs": 1, "training__encoder_rate": 1e-5, "training__head_rate": 1e-5}
     train(work, "finish.cfg", tmp_path / "final", paths__start_from=tmp_path / "student", **barely)
     assert found(spacy_discourse.load(tmp_path / "final" / "pipeline")) == EXPECTED
-    refusal = command("label", tmp_path / "final" / "pipeline", tmp_path / "text", "-o", labelled, fails=True)
+    refusal = command("label", tmp_path / "final" / "pipeline", *texts, "-o", labelled, fails=True)
     assert "another teacher's labels" in refusal
 
 

@@ -14,6 +14,7 @@ from .inventory import BEGINS, CONTINUES, RESUMES
 from .relation_heads import boundary_scores, sense_scores
 
 FAINTEST_OPENING = 0.08
+CLEAR_SIGNAL = 0.3  # the chance of a signalling word that makes an implicit relation an AltLex
 
 
 class NeuralUsage(Expert):
@@ -76,13 +77,16 @@ class NeuralArguments(Expert):
 
 class NeuralType(Expert):
     task = "type"
+    learns = False
 
     def score(self, reading: Reading, links: Sequence[Link]) -> np.ndarray:
         return reading.encoding.head("opening")[[link.anchor for link in links]]
 
     def completed(self, reading: Reading, links: list[Link]) -> list[Link]:
         return [
-            self._signalled(reading, link) if link.type == "AltLex" and not link.connective else link
+            self._signalled(reading, link)
+            if link.type in ("Implicit", "AltLex") and not link.connective
+            else link
             for link in links
         ]
 
@@ -92,12 +96,14 @@ class NeuralType(Expert):
             np.exp(reading.encoding.head("signal")[list(link.arg2), 1]) * reading.is_content[list(link.arg2)]
         )
         first = last = int(chances.argmax())
+        if link.type == "Implicit" and chances[first] < CLEAR_SIGNAL:
+            return link
         least = chances[first] / 2
         while first > 0 and chances[first - 1] > least:
             first -= 1
         while last + 1 < len(chances) and chances[last + 1] > least:
             last += 1
-        return replace(link, connective=link.arg2[first : last + 1])
+        return replace(link, type="AltLex", connective=link.arg2[first : last + 1], implied=None)
 
 
 def suggest_openings(reading: Reading, explicit: Sequence[Link]) -> list[Link]:

@@ -47,7 +47,12 @@ class Network:
             options.intra_op_num_threads = options.inter_op_num_threads = 1
             options.enable_mem_pattern = False  # no two inputs have the same shape
             model = self.files[f"{graph}.onnx"]
-            self._sessions[key] = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+            self._sessions[key] = onnxruntime.InferenceSession(
+                model,
+                options,
+                ["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is the slower one
+            )
         return self._sessions[key]
 
     def encode(self, words: list[str], block_starts: list[int], threads: int = 1) -> Encoding:
