@@ -49,7 +49,7 @@ class Explanation:
 
 
 def explain(nlp: Language, relation: Relation) -> Explanation:
-    """Each expert's probability for the relation as it stands, its heaviest features, and the rules that fired."""
+    """Each expert's probability for the relation, its heaviest features, and the rules that fired."""
     if relation.doc is None:
         raise ValueError(f"{relation!r} has no place in a text. Pass one of doc._.discourse_relations.")
     first = stage_of(nlp, STAGES[0])

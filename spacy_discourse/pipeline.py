@@ -42,7 +42,7 @@ def stage_of(nlp: Language, kind: str) -> Any:
 
 
 def classify(nlp: Language, pairs: Iterable[Sequence[Span | Extent | None]]) -> list[Relation]:
-    """A relation with a sense for each `(arg1, arg2)` or `(arg1, arg2, connective)`. The Docs are left alone."""
+    """A relation with a sense for each `(arg1, arg2)` or `(arg1, arg2, connective)`. No Doc is changed."""
     relations = []
     for (_, explicit), group in groupby(map(_given, pairs), key=lambda r: (id(r.doc), r.type == "Explicit")):
         given = list(group)

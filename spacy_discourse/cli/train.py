@@ -43,7 +43,7 @@ def label(
     words: Annotated[int, typer.Option(min=1, help="Stop after about this many words.")] = 1_000_000,
     threads: options.Threads = 1,
 ) -> None:
-    """Label plain text with a teacher's distributions, for a student to learn from. Run it again to resume."""
+    """Label text with a teacher's distributions, for a student to learn from. Run it again to resume."""
     from ..training.teach import label_texts
 
     label_texts(options.load_pipeline(str(teacher), threads=threads), texts, output, words)

@@ -38,9 +38,8 @@ class ConnectiveFinder(Stage):
     def __init__(self, *stage: Any, paragraphs: str, threads: int) -> None:
         super().__init__(*stage)
         if paragraphs not in PARAGRAPH_BREAKS:
-            raise ValueError(
-                f"{self.name!r} has no paragraphs={paragraphs!r}. Use {' or '.join(map(repr, PARAGRAPH_BREAKS))}."
-            )
+            known = " or ".join(map(repr, PARAGRAPH_BREAKS))
+            raise ValueError(f"{self.name!r} has no paragraphs={paragraphs!r}. Use {known}.")
         if threads < 1:
             raise ValueError(f"{self.name!r} cannot run on threads={threads}. Use 1 or more.")
         self.paragraphs, self.threads = paragraphs, threads
@@ -93,7 +92,7 @@ class ConnectiveFinder(Stage):
         ]
 
     def _rare(self, reading: Reading, links: Sequence[Link]) -> np.ndarray:
-        """Flags for the heads that training hardly saw. Bare prepositions were seen, only not as connectives."""
+        """Flags for the heads that training hardly saw. It saw bare prepositions, in their other uses."""
         entries = [reading.lexicon.entries[link.head or ""] for link in links]
         return np.array([entry.count < RARE_BELOW and entry.category != "preposition" for entry in entries])
 
@@ -106,7 +105,7 @@ class ConnectiveFinder(Stage):
         for expert in others:
             scores.append(np.full(len(links), np.nan))
             if len(rows):
-                scores[-1][rows] = expert.score(reading, [links[row] for row in rows])
+                scores[-1][rows] = expert.score(reading, [links[row] for row in rows.tolist()])
         return scores
 
     def _log_odds(self, scores: list[np.ndarray], rare: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ class Stage(Pipe):
 
     @property
     def hide_labels(self) -> bool:
-        """spaCy asks for labels whenever it reads `nlp.meta`, also before it loads a saved pipeline's files."""
+        """spaCy asks for labels whenever it reads `nlp.meta`, even before it has loaded our files."""
         if self._panel is not None:
             return False
         return self._restoring or bool(self._experts) or not presets.BUNDLED.is_dir()
@@ -185,7 +185,9 @@ class Stage(Pipe):
                 )
         self._prepare(train)
         network = self.backbone.network
-        self._panel = Panel(self._experts, self._rules or [], self._suggester, network and network.hash)
+        self._panel = Panel(
+            self._experts, self._rules or [], self._suggester, network.hash if network else None
+        )
         self._fit([annotated(doc, self.backbone) for doc in train])
         # Dev is read as users' text will be: with the network's own sentences, tags and trees.
         self._tune(

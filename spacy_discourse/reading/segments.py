@@ -19,7 +19,7 @@ def set_segments(reading: Reading) -> None:
     if not reading.has_own_sentences and len(doc):
         starts = np.full(len(doc), -1)
         starts[[0, *(_opening_token(reading, word) for word, _ in reading.sentences[1:])]] = 1
-        doc.from_array("SENT_START", starts.astype("uint64"))
+        doc.from_array("SENT_START", starts.astype("uint64"))  # type: ignore[arg-type]
         reading.note_segments()
 
 

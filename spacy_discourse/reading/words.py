@@ -62,7 +62,7 @@ def _markdown_structure(text: str, breaks: list[int]) -> tuple[list[int], set[in
     items: list[int] = []
     markup: set[int] = set()
     for start, end in zip(breaks, [*breaks[1:], len(text)], strict=True):
-        marks = []
+        marks: list[re.Match[str]] = []
         may_open = True  # hard wrapping also puts dashes and numbers first on a line, but in mid-sentence
         quoted = _QUOTE_MARK.match(text, start, end)
         for line in _LINE.finditer(text, start, end):

@@ -122,7 +122,7 @@ class Senses(nn.Module):
         self.implied = nn.Linear(width, implied)
 
     def forward(self, vectors: Tensor, masks: Tensor, explicit: Tensor) -> tuple[Tensor, Tensor]:
-        """(relations, 3, words) masks give log-probabilities of (relations, senses) and (relations, implied)."""
+        """(relations, 3, words) masks give (relations, senses) and (relations, implied) log-probabilities."""
         weights = torch.where(masks, self.attention(vectors).float().T, IMPOSSIBLE).softmax(-1)
         pooled = (weights * masks) @ vectors
         joined = torch.cat([pooled.flatten(1), pooled[:, 0] * pooled[:, 1]], dim=1)

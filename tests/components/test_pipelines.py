@@ -76,10 +76,8 @@ def test_two_processes_give_the_same_relations(method, story):
         "multiprocessing.set_start_method(sys.argv[1])\n"
         "for preset in ('default', 'classic'):\n"
         "    nlp, texts = spacy_discourse.load(preset), sys.argv[2].split('\\n\\n')\n"
-        "    one, two = (\n"
-        "        [[r.to_dict() for r in d._.discourse_relations] for d in nlp.pipe(texts, n_process=n, batch_size=1)]\n"
-        "        for n in (1, 2)\n"
-        "    )\n"
+        "    runs = (nlp.pipe(texts, n_process=n, batch_size=1) for n in (1, 2))\n"
+        "    one, two = ([[r.to_dict() for r in d._.discourse_relations] for d in run] for run in runs)\n"
         "    assert one == two and all(one)\n"
     )
     subprocess.run([sys.executable, "-c", program, method, story], check=True, timeout=240)

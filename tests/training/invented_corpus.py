@@ -1,4 +1,4 @@
-"""A corpus with connectives and senses of its own, in the PDTB Annotator's layout, and a toy encoder for it."""
+"""A corpus with connectives and senses of its own, in the PDTB Annotator's layout, and a toy encoder."""
 
 import random
 from itertools import product

@@ -94,7 +94,10 @@ def test_a_trained_pipeline_becomes_an_installed_package(teacher, tmp_path):
     assert "spacy-discourse" in next((tmp_path / "site").glob("en_tales*/METADATA")).read_text().replace(
         "_", "-"
     )
-    program = "import spacy, sys; print(*(r.sense for r in spacy.load('en_tales')(sys.argv[1])._.discourse_relations))"
+    program = (
+        "import spacy, sys; doc = spacy.load('en_tales')(sys.argv[1])\n"
+        "print(*(relation.sense for relation in doc._.discourse_relations))"
+    )
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     printed = subprocess.check_output([sys.executable, "-c", program, TEXT], env=environment, text=True)
     assert printed.split() == [sense for sense, *_ in EXPECTED]

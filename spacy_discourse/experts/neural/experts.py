@@ -22,7 +22,7 @@ class NeuralUsage(Expert):
     screens = True
 
     def score(self, reading: Reading, links: Sequence[Link]) -> np.ndarray:
-        """A match is right if its words are tagged so, and those of a longer match from the same word are not."""
+        """A match is right if its words are tagged so, and the further words of a longer one are not."""
         tags = reading.encoding.head("connective")
         later_words: dict[int, dict[int, float]] = defaultdict(dict)
         for link in links:
@@ -107,7 +107,7 @@ class NeuralType(Expert):
 
 
 def suggest_openings(reading: Reading, explicit: Sequence[Link]) -> list[Link]:
-    """Words at which the network sees any chance that an Arg2 opens. Their arguments are still to be found."""
+    """Words at which the network sees any chance that an Arg2 opens, as links without arguments yet."""
     likely = (reading.encoding.head("opening")[:, 0] < log(1 - FAINTEST_OPENING)) & reading.is_content
     return [Link("Implicit", arg2=(word,)) for word in likely.nonzero()[0].tolist()]
 

@@ -77,7 +77,7 @@ class Splitter:
 def layout(
     is_content: np.ndarray, sentence_starts: np.ndarray, unit_starts: np.ndarray, block_starts: np.ndarray
 ) -> np.ndarray:
-    """(words, 5): the sentence, unit and block of each word, which of them it opens or closes, and its stretch.
+    """(words, 5): each word's sentence, unit and block, which of them it opens or closes, and its stretch.
 
     The arguments are (words,) flags. Pointers reach only words of their anchor's stretch, and
     punctuation is in none.
