@@ -5,7 +5,7 @@ and their offsets count from there. spaCy then moves them itself when Docs are j
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 from zlib import crc32
 
 from spacy.tokens import Doc, Span
@@ -56,17 +56,18 @@ def set_relations(doc: Doc, relations: Iterable[Relation]) -> None:
         records.setdefault(anchor, []).append(_record(relation, anchor, text))
 
     for key in list(_keys(doc)):
-        del doc.user_data[key]
+        del _data(doc)[key]
     # An empty entry tells a Doc that has no relations from one that was never annotated.
     for anchor, anchored in (records or {0: []}).items():
-        doc.user_data["._.", _RECORDS, anchor, anchor] = (FORMAT_VERSION, tuple(anchored))
+        _data(doc)["._.", _RECORDS, anchor, anchor] = (FORMAT_VERSION, tuple(anchored))
     labelled = dict.fromkeys(
         (piece, relation.sense or relation.type)
         for relation in given
         for piece in relation.connective.offsets
     )
     doc.spans["connectives"] = [
-        doc.char_span(start, end, label=label, alignment_mode="expand") for (start, end), label in labelled
+        cast(Span, doc.char_span(start, end, label=label, alignment_mode="expand"))
+        for (start, end), label in labelled
     ]
 
 
@@ -74,8 +75,13 @@ def _refuse_span(span: Span, relations: Any) -> NoReturn:
     raise AttributeError(f"span._.{_EXTENSION} is read-only. Assign to doc._.{_EXTENSION} instead.")
 
 
+def _data(doc: Doc) -> dict[Any, Any]:
+    """spaCy's stubs allow only strings as keys, though its own extensions use tuples."""
+    return doc.user_data
+
+
 def _keys(doc: Doc) -> Iterator[Key]:
-    return (key for key in doc.user_data if type(key) is tuple and len(key) == 4 and key[1] == _RECORDS)
+    return (key for key in _data(doc) if type(key) is tuple and len(key) == 4 and key[1] == _RECORDS)
 
 
 def _check(relations: list[Relation], doc: Doc, text: str) -> None:
@@ -129,7 +135,7 @@ def _read(doc: Doc, keys: list[Key], text: str, text_start: int) -> tuple[Relati
     relations = []
     for key in keys:
         anchor = key[2]
-        version, *stored = doc.user_data[key]
+        version, *stored = _data(doc)[key]
         if version > FORMAT_VERSION:
             raise ValueError(
                 f"This Doc's relations are stored in format version {version}, and this release of "

@@ -70,7 +70,8 @@ def _with_relations(source: Source, tokens: Path, rels: Path | None) -> Iterator
 
 def read_documents(source: Source, path: Path) -> Iterator[Document]:
     """A .conllu or .tok file's documents, on its tokens and any sentences and tags, without relations."""
-    name, blocks = path.stem, []
+    name = path.stem
+    blocks: list[Block] = []
     for block in read_blocks(source, path):
         if opened := block.comments.get("newdoc id") or block.comments.get("newdoc_id"):
             if blocks:

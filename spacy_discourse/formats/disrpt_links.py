@@ -46,10 +46,8 @@ def link(
             connective[0] not in pair.unit2 if connective else pair.backwards and not names_arg1(pair.senses)
         )
         arg1, arg2 = (pair.unit2, pair.unit1) if arg2_first else (pair.unit1, pair.unit2)
-        key = Row(
-            pair.type,
-            *map(numbering.offsets, (connective, arg1.difference(connective), arg2.difference(connective))),
-        )
+        arg1, arg2 = arg1.difference(connective), arg2.difference(connective)
+        key = Row(pair.type, numbering.offsets(connective), numbering.offsets(arg1), numbering.offsets(arg2))
         rows[key] = replace(key, senses=tuple(dict.fromkeys(rows.get(key, key).senses + pair.senses)))
     return list(rows.values())
 

@@ -90,7 +90,8 @@ def _annotation_files(source: Source, raw: Path) -> list[Path]:
 
 
 def read_rows(source: Source, path: Path, text: str, layout: Layout) -> list[Row]:
-    rows, gdtb_rows = [], []
+    rows: list[Row] = []
+    gdtb_rows: list[Row] = []
     for number, line in source.lines(path):
         cells = [cell.strip() for cell in line.split("|")]
         if layout is not PDTB2 and "rejected" in (cell.lower() for cell in cells[21:] + cells[:1]):

@@ -93,13 +93,18 @@ def mark_disrpt(nlp: Language, source: Source, stream: TextIO) -> None:
     for number, line in source.lines(source.path):
         if number in tags:
             cells = line.split("\t")
-            others = [
-                item for item in cells[9].split("|") if item.partition("=")[0] not in ("Conn", "Seg", "_")
-            ]
-            tag = _OLD_TAGS[tags[number]] if old_style else tags[number]
-            cells[9] = "|".join(filter(None, [tag, *others])) or "_"
+            cells[9] = _retagged(cells[9], _OLD_TAGS[tags[number]] if old_style else tags[number])
             line = "\t".join(cells)
         stream.write(line + "\n")
+
+
+def _retagged(misc: str, tag: str) -> str:
+    """The last column with a new tag in the old one's place, or else in front."""
+    items = misc.split("|")
+    old = [at for at, item in enumerate(items) if item.partition("=")[0] in ("Conn", "Seg", "_")]
+    items = [item for at, item in enumerate(items) if at not in old]
+    items.insert(min(old, default=0), tag)
+    return "|".join(filter(None, items)) or "_"
 
 
 def _parsed_documents(source: Source, mentioned: dict[str, tuple[Path, int]]) -> Iterator[Document]:

@@ -30,4 +30,4 @@ def in_sections(split: str) -> Callable[[str], bool]:
             f"There is no split {split!r}. The PDTB has {', '.join(PDTB_SPLITS)}; "
             "the gum format has train, dev and test."
         )
-    return lambda name: bool(match := _WSJ_NAME.search(name)) and int(match[1]) in PDTB_SPLITS[split]
+    return lambda name: any(int(section) in PDTB_SPLITS[split] for section in _WSJ_NAME.findall(name))

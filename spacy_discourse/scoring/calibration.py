@@ -15,7 +15,7 @@ Bet = tuple[float, bool]  # a stated probability, and whether the thing was so
 
 def bets(gold: Sequence[Located], predicted: Sequence[Located]) -> Iterator[tuple[str, Bet]]:
     """`score` bets that a relation is there. Where it is, the best of `sense_scores` bets on its sense."""
-    senses = defaultdict(set)
+    senses: dict[object, set[str]] = defaultdict(set)
     for located in gold:
         senses[located.anchor].update(located.labels)
     for located in predicted:

@@ -67,7 +67,8 @@ def _labels_by(
     attribute: str, gold: Sequence[Located], predicted: Sequence[Located]
 ) -> tuple[dict[Hashable, set[str]], dict[Hashable, set[str]]]:
     """Merge repeats, keeping every gold sense but only a prediction's best."""
-    true, found = defaultdict(set), defaultdict(set)
+    true: dict[Hashable, set[str]] = defaultdict(set)
+    found: dict[Hashable, set[str]] = defaultdict(set)
     for relation in gold:
         true[getattr(relation, attribute)].update(relation.labels)
     for relation in predicted:

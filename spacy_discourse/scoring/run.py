@@ -64,7 +64,8 @@ def unannotated(gold: Doc, nlp: Language, given: str) -> Doc:
             )
         for tag in {token.tag_ for token in gold}:
             doc.vocab.strings.add(tag)
-        doc.from_array(["TAG", "SENT_START"], gold.to_array(["TAG", "SENT_START"]))
+        columns: Any = gold.to_array(["TAG", "SENT_START"])
+        doc.from_array(["TAG", "SENT_START"], columns)
         doc.user_data.update(gold.user_data)  # for the trees
         doc._.discourse_relations = ()
     return doc

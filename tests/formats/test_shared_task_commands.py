@@ -54,13 +54,13 @@ def test_connectives_are_marked_in_a_token_file_in_its_own_style(no, yes, tmp_pa
 
 
 def test_a_conllu_file_keeps_everything_else(tmp_path):
-    given = corpora.conllu(NAME, {"Zoë": "Entity=(1)"})
+    given = corpora.conllu(NAME, {"Zoë": "Bridge=1<2|Conn=B-conn|Entity=(1)"})
     run("disrpt-mark", save(tmp_path / "dev.conllu", given), "-o", tmp_path / "marked.conllu")
     marked = (tmp_path / "marked.conllu").read_text("utf-8").splitlines()
     assert [line.split("\t")[:9] for line in marked] == [line.split("\t")[:9] for line in given.splitlines()]
     last = {cells[1]: cells[9] for line in marked if len(cells := line.split("\t")) == 10}
     assert (last["Zoë"], last["because"], last["shut"]) == (
-        "Conn=O|Entity=(1)",
+        "Bridge=1<2|Conn=O|Entity=(1)",
         "Conn=B-conn",
         "Conn=O|SpaceAfter=No",
     )
