@@ -14,7 +14,7 @@ doc = spacy_discourse.load()(SOURCE.read_text(encoding="utf-8"))
 doc.user_data["id"] = SOURCE.name
 with sync_playwright() as driver:
     browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1180, "height": 800}, device_scale_factor=1.5)
+    page = browser.new_page(viewport={"width": 1200, "height": 800}, device_scale_factor=1.5)
     page.set_content(spacy_discourse.render(doc))
     page.locator(".sd-text").get_by_text("Although").hover()
     page.locator(".sd-view").screenshot(path=HERE / "relations.png")

@@ -47,11 +47,11 @@ def chunks(doc: Doc, max_length: float, length: Callable[[str], float] = len) ->
 def _allowed_cuts(doc: Doc, fits: Fits) -> Iterator[int]:
     """The tokens that may open a chunk. The text from each to the next fits."""
     between_sentences = {0, len(doc)}
-    for token in [*sentence_starts(doc), len(doc)]:
-        between_sentences.add(token)
-        while token > 0 and doc[token - 1].is_space:  # whitespace may go with either side
-            token -= 1
-            between_sentences.add(token)
+    for cut in [*sentence_starts(doc), len(doc)]:
+        between_sentences.add(cut)
+        while cut > 0 and doc[cut - 1].is_space:  # whitespace may go with either side
+            cut -= 1
+            between_sentences.add(cut)
     for start, end in pairwise(sorted(between_sentences)):
         if fits(start, end):
             yield start

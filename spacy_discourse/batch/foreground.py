@@ -64,9 +64,9 @@ class Documents:
             for doc in self._stored(self.stored_format, Report()):
                 yield from (sense for relation in doc._.discourse_relations for sense in relation.senses)
             return
-        for name, component in self.nlp.pipeline:
+        for name in self.nlp.pipe_names:
             if self.nlp.get_pipe_meta(name).factory in ("connective_sense", "implicit_relations"):
-                yield from component.labels
+                yield from self.nlp.pipe_labels[name]
 
     def _stored(self, format: str, report: Report) -> Generator[Doc, None, None]:
         encoding = self.settings.encoding

@@ -75,7 +75,8 @@ def _generate(docs: Iterable[Doc]) -> Iterator[str]:
 
 
 def _document(doc: Doc) -> tuple[str, str, Iterator[_Paragraph]]:
-    relations = relations_of(doc)
+    # Where relations share a place, a connective's own mark comes last, next to it.
+    relations = sorted(relations_of(doc), key=lambda relation: (anchor(relation), bool(relation.connective)))
     text = doc.text
     entries = [_entry(number, relation, text) for number, relation in enumerate(relations)]
     return name_of(doc), counted(len(entries)), _paragraphs(text, paragraph_bounds(doc, text), entries)
@@ -109,8 +110,7 @@ def _paragraphs(text: str, bounds: list[tuple[int, int]], entries: Sequence[_Ent
         for edge in edges[bisect_left(edges, start) : bisect_left(edges, end)]:
             within[edge][part].append(entry)
     opening = defaultdict(list)
-    # Where relations share a place, a connective's own mark stays next to it.
-    for entry in sorted(entries, key=lambda entry: bool(entry.relation.connective)):
+    for entry in entries:
         opening[anchor(entry.relation)].append(entry)
 
     def segment(start: int, end: int) -> _Segment:

@@ -58,7 +58,7 @@ def text_files(
     paths: Iterable[str | os.PathLike[str]], suffixes: tuple[str, ...] = TEXT_SUFFIXES
 ) -> Iterator[str]:
     """Each path as given or, for a folder, the files below it with these suffixes, in order of name."""
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(path) for path in paths):
         if not os.path.exists(path):
             raise FileNotFoundError(f"{path} does not exist. Give a file, or a folder of text files.")
         files = _below(path, suffixes) if os.path.isdir(path) else iter([path])

@@ -263,6 +263,7 @@ def test_a_dask_cluster_finishes_the_run_although_a_worker_is_killed(tmp_path, o
 
         with closing(LosesAWorker(cluster.scheduler_address)) as remote:
             tally = run_quietly(source, output, remote)
+            wait_until(lambda: len(cluster.scheduler.tasks) < 5)  # results do not pile up on the cluster
         [survivor] = set(pids) - set(killed)
         loads = client.run(lambda: job._load.cache_info().misses, workers=[survivor])
 

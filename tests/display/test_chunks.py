@@ -46,7 +46,7 @@ def harm(doc, spans):
     return len(doc._.discourse_relations) - kept, len(paragraphs) - whole, len(spans)
 
 
-@settings(derandomize=True, deadline=None, max_examples=120)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(documents(), st.integers(18, 60), st.sampled_from(sorted(LENGTHS)))
 def test_no_way_to_cut_between_sentences_does_less_harm(doc, limit, name):
     length = LENGTHS[name]

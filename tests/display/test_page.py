@@ -96,8 +96,8 @@ def test_a_connective_s_mark_stays_next_to_it_where_an_implicit_relation_starts_
         relate(doc, "Implicit", "", "Yeast grows", "and makes gas", REASON),
     ]
     page = show(render(doc))
-    page.locator(".sd-mark:has(+ .sd-connective)").hover()
-    assert lit(page, "arg2") == "makes gas"
+    page.locator(".sd-text .sd-mark").last.hover()
+    assert lit(page, "arg2") == "makes gas" and "Conjunction" in page.locator(".sd-card").inner_text()
 
 
 def test_filters_pick_type_sense_and_score(show):
