@@ -2,10 +2,10 @@
 
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from benepar.nkutil import HParams
 from benepar.parse_chart import ChartParser
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear, pad
 
 from ..syntax.sources import upstream_tree
 from ..syntax.tree import Tree
@@ -49,6 +49,19 @@ _FAST_BF16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 _LONGEST_SENTENCE = 100  # words; the chart's cost grows with the square
 
 Parsed = tuple[Sentence, Tree]
+
+
+class _Example(NamedTuple):
+    encoded: dict[str, Any]
+    spans: torch.Tensor  # (2, spans) starts and ends
+    labels: torch.Tensor  # (spans,)
+    tags: torch.Tensor  # (words + 2,)
+
+    @property
+    def width(self) -> int:
+        """Subwords with padding. Widths are few, since torch compiles its kernels anew for each shape."""
+        length = len(self.encoded["input_ids"])
+        return length + -length % (4 if length <= 48 else 16)
 
 
 def read_trees(path: Path) -> list[Parsed]:
@@ -97,26 +110,43 @@ def train_parser(
     output.mkdir(parents=True, exist_ok=True)  # a bad path should fail before the work, not after it
     parser = load_parser(str(output.resolve())) if resume else _new_parser(train, encoder)
     examples = [
-        _with_answers(parser, example, tree)
+        _example(parser, encoded, tree)
         for sentence, tree in train
-        if len(sentence.words) <= _LONGEST_SENTENCE and (example := encode(parser, sentence))
+        if len(sentence.words) <= _LONGEST_SENTENCE and (encoded := encode(parser, sentence))
     ]
     if not examples:
         raise ValueError(f"Every sentence has over {_LONGEST_SENTENCE} words. Check the corpus's sentences.")
+    # Sharp attention leaves numbers so near zero that the processor handles them many times more slowly.
+    torch.set_flush_denormal(True)
+    try:
+        _fit(parser, examples, minutes, epochs, random.Random(seed), log)
+    finally:
+        torch.set_flush_denormal(False)
+    _save(parser, output)
+    return parser.eval()
+
+
+def _fit(
+    parser: ChartParser,
+    examples: list[_Example],
+    minutes: float,
+    epochs: int,
+    shuffler: random.Random,
+    log: Callable[[str], None],
+) -> None:
     parser.train()
     parser.pretrained_model.eval()  # its dropout costs much time on a CPU, and a few epochs do not need it
     parser.pretrained_model.get_input_embeddings().requires_grad_(False)
     optimizer = _optimizer(parser)
     rates = [group["lr"] for group in optimizer.param_groups]
-    shuffler = random.Random(seed)
     began, seen, progress = time.monotonic(), 0, 0.0
     losses = []
-    while progress < 1:
+    while True:
         for batch in _batches(examples, shuffler):
             seen += len(batch)
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * min(progress / _WARM_UP, 1 - progress)
-            loss = _loss(parser, parser.pad_encoded(batch))
+            loss = _loss(parser, batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(parser.parameters(), 1.0, foreach=True)
             optimizer.step()
@@ -128,9 +158,7 @@ def train_parser(
                 log(f"{min(progress, 1):4.0%}  epoch {seen / len(examples):.2f}  loss {np.mean(losses):.3f}")
                 losses.clear()
             if progress >= 1:
-                break
-    _save(parser, output)
-    return parser.eval()
+                return
 
 
 def _new_parser(train: Sequence[Parsed], encoder: str) -> ChartParser:
@@ -167,38 +195,63 @@ def _optimizer(parser: ChartParser) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
 
-def _with_answers(parser: ChartParser, example: Any, tree: Tree) -> Any:
-    chart = torch.full((tree.end, tree.end), _IGNORED).tril(-1)  # [first word, last word]
+def _example(parser: ChartParser, encoded: Any, tree: Tree) -> _Example:
+    chart = torch.zeros((tree.end + 1, tree.end + 1), dtype=torch.long)
     for start, end, chain in tree.brackets():
-        chart[start, end - 1] = parser.label_vocab.get(chain.replace("+", "::"), _IGNORED)
-    example["span_labels"] = chart
+        chart[start, end] = parser.label_vocab.get(chain.replace("+", "::"), _IGNORED)
+    spans = torch.triu_indices(*chart.shape, offset=1)
     tags = [parser.tag_vocab.get(leaf.label, _IGNORED) for leaf in tree.leaves()]
-    example["tag_labels"] = torch.tensor([_IGNORED, *tags, _IGNORED])
-    return example
+    return _Example(dict(encoded), spans, chart[*spans], torch.tensor([_IGNORED, *tags, _IGNORED]))
 
 
-def _batches(examples: list[Any], shuffler: random.Random) -> list[list[Any]]:
-    """Sentences of about one length go together, so that little is padding."""
-    batches: list[list[Any]] = [[]]
-    longest = 0
-    for example in sorted(examples, key=lambda e: len(e["input_ids"]) * shuffler.uniform(0.95, 1.05)):
-        longest = max(longest, len(example["input_ids"]))
-        if batches[-1] and longest * (len(batches[-1]) + 1) > _BATCH_SUBWORDS:
-            batches.append([])
-            longest = len(example["input_ids"])
-        batches[-1].append(example)
+def _batches(examples: list[_Example], shuffler: random.Random) -> list[list[_Example]]:
+    by_width = defaultdict(list)
+    for example in shuffler.sample(examples, len(examples)):
+        by_width[example.width].append(example)
+    batches = []
+    for width, alike in by_width.items():
+        size = max(1, _BATCH_SUBWORDS // width)
+        batches += [alike[start : start + size] for start in range(0, len(alike), size)]
     shuffler.shuffle(batches)
     return batches
 
 
-def _loss(parser: ChartParser, batch: Any) -> torch.Tensor:
+def _loss(parser: ChartParser, batch: list[_Example]) -> torch.Tensor:
     """Each span's cross-entropy, which converges far sooner than benepar's margin loss."""
+    spans, tags = _scores(parser, batch)
+    span_loss = cross_entropy(spans, torch.cat([example.labels for example in batch]), reduction="sum")
+    tag_loss = cross_entropy(tags, torch.cat([example.tags for example in batch]), reduction="sum")
+    # Not by the batch's own size, or the few words of a width's last batch would count for too much.
+    return (span_loss + parser.tag_loss_scale * tag_loss) / _BATCH_SUBWORDS
+
+
+def _scores(parser: ChartParser, batch: list[_Example]) -> tuple[torch.Tensor, torch.Tensor]:
+    """What `ChartParser.forward` gives for the real spans and words, at a fraction of its chart's cost.
+
+    A span's vector is the difference of two fenceposts, so the chart's first layer can run on those.
+    """
+    width = batch[0].width
+    inputs = parser.retokenizer.pad(
+        [example.encoded for example in batch], return_tensors="pt", padding="max_length", max_length=width
+    )
+    inputs.pop("valid_token_mask")
+    positions = inputs.pop("words_from_tokens")
+    positions = pad(positions, (0, width + 2 - positions.shape[1]), value=-1)
+    is_word = positions >= 0
     with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_BF16):
-        spans, tags = parser(batch)
-    real = batch["span_labels"] >= 0
-    span_loss = cross_entropy(spans[real].float(), batch["span_labels"][real], reduction="sum")
-    tag_loss = cross_entropy(tags.flatten(0, 1).float(), batch["tag_labels"].flatten(), reduction="sum")
-    return (span_loss + parser.tag_loss_scale * tag_loss) / (batch["tag_labels"] >= 0).sum()
+        subwords = parser.pretrained_model(**inputs).last_hidden_state
+        words = parser.project_pretrained(subwords[torch.arange(len(batch))[:, None], positions.relu()])
+        words = parser.encoder(parser.add_timing(words), is_word)
+        forwards, backwards = words[..., 0::2], words[..., 1::2]
+        tags = parser.f_tag(torch.cat([forwards, backwards], -1))
+    first_layer = parser.f_label[0]
+    posts = linear(torch.cat([forwards[:, :-1], backwards[:, 1:]], -1).float(), first_layer.weight)
+    starts, ends = torch.cat([example.spans + row * posts.shape[1] for row, example in enumerate(batch)], 1)
+    posts = posts.flatten(0, 1)
+    spans = parser.f_label[1:](
+        (posts + first_layer.bias).index_select(0, ends) - posts.index_select(0, starts)
+    )
+    return pad(spans, (1, 0)), tags[is_word].float()
 
 
 def _save(parser: ChartParser, output: Path) -> None:

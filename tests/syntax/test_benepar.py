@@ -137,6 +137,25 @@ def test_start_and_stop_tokens_are_where_benepar_trained_them(model):
     assert encoded["words_from_tokens"] == [0, 1, 2, 3]
 
 
+def test_training_sees_the_scores_that_benepar_itself_gives(model, monkeypatch):
+    from spacy_discourse.training import benepar
+
+    monkeypatch.setattr(benepar, "_FAST_BF16", False)
+    parser = benepar.load_parser(str(model))
+    batch = [
+        benepar._example(parser, benepar.encode(parser, sentence), tree)
+        for sentence, tree in benepar.read_trees(model.parent / "trees.spacy")[1:]
+    ]
+    spans, tags = benepar._scores(parser, batch)
+    charts, tag_rows = parser(parser.pad_encoded([example.encoded for example in batch]))
+    theirs = [
+        (chart[e.spans[0], e.spans[1] - 1], row[: len(e.tags)])
+        for chart, row, e in zip(charts, tag_rows, batch, strict=True)
+    ]
+    for ours, parts in zip((spans, tags), zip(*theirs, strict=True), strict=True):
+        torch.testing.assert_close(ours, torch.cat(parts), atol=1e-3, rtol=1e-3)
+
+
 def test_an_old_bert_checkpoint_loads(bert, tmp_path):
     old = shutil.copytree(bert, tmp_path / "old")
     weights = torch.load(old / "benepar_model.bin")
@@ -221,6 +240,37 @@ def test_benepars_object_is_adopted_without_the_repair(t5):
     adopt_benepar_trees(unparsed)
     assert brackets(Doc(Vocab()).from_bytes(doc.to_bytes())) == LEARNT
     assert brackets(Doc(Vocab()).from_bytes(unparsed.to_bytes())) == [None] * 3
+
+
+def with_stages(nlp):
+    for stage in STAGES:
+        nlp.add_pipe(stage, config={"preset": "classic"})
+    return nlp
+
+
+@pytest.mark.parametrize("factory", ["discourse_benepar", "benepar"])
+def test_the_stages_read_benepars_trees(t5, factory):
+    repair_benepar()
+    # The tiny model's tree for words that it never saw is not the bundled parser's.
+    text = "We left because it rained. Most of the older fans walked home."
+    parsed = pipeline(t5, factory)(text)
+    adopt_benepar_trees(parsed)
+    seen = []
+    for nlp in (with_stages(pipeline(t5, factory)), with_stages(with_sentences())):
+        doc = nlp(text)
+        assert doc._.discourse_relations[0].connective.text == "because"
+        seen.append(nlp.get_pipe(STAGES[0]).read(doc).tree(1).brackets())
+    assert seen[0] == [(start + 6, end + 6, label) for start, end, label in brackets(parsed)[1]] != seen[1]
+
+
+def test_the_first_stage_splits_sentences_for_benepar_and_parses_what_is_too_long(t5):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("discourse_benepar", config={"model": str(t5)})
+    long = f"The match was cancelled because the {'big, ' * 40}old pitch had flooded."
+    with pytest.warns(UserWarning, match="too long for benepar"):
+        doc = with_stages(nlp)(f"We left because it rained.\n\n{long}")
+    assert brackets(doc) == [LEARNT[0], None]
+    assert [r.connective.text for r in doc._.discourse_relations if r.type == "Explicit"] == ["because"] * 2
 
 
 def test_a_doc_without_sentences_needs_the_first_stage(t5):
