@@ -1,6 +1,6 @@
 """The experts, candidates and rules of Lalitha Devi et al. (CoNLL 2015). Importing registers them."""
 
-from . import anaphora, arguments, connectives, explicit_senses, implicit_senses, pair_types, pairs
+from . import anaphora, arguments, connectives, explicit_senses, implicit_senses, pair_types, pairs, rules
 
 __all__ = [
     "anaphora",
@@ -10,4 +10,5 @@ __all__ = [
     "implicit_senses",
     "pair_types",
     "pairs",
+    "rules",
 ]

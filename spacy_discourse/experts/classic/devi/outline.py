@@ -115,6 +115,7 @@ class Outline:
         return (
             not _UNIT_LABELS.isdisjoint(gap.opened + gap.closed)
             or "VP" in gap.closed
+            or (gap.before == self.content[0] and self.tags[gap.before] == "CC")
             or self.tags[gap.after] in _OPENING_TAGS
             or self.lower[gap.after] in _OPENING_WORDS
             or ("VP" in gap.opened and (gap.parent.label == "NP" or self.tags[gap.after] == "TO"))
