@@ -27,7 +27,8 @@ class Splits:
         return (
             "The corpora differ, so the figures are not directly comparable.\n"
             "Published figures: the PDTB-2, which is Wall Street Journal text with PDTB-2 senses.\n"
-            f"Ours: the corpus in {self.folder}, on its own connectives and senses."
+            f"Ours: the corpus in {self.folder}, on its own connectives and senses.\n"
+            f"The parser for Lalitha Devi et al.'s table is {self.preset}."
         )
 
     def check(self, for_pitler: bool, for_devi: bool) -> None:

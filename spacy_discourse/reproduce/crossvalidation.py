@@ -11,7 +11,7 @@ from ..experts.classic.pitler import build_sense, build_usage
 from ..experts.classic.pitler_features import FeatureSet
 from ..lexicon import Lexicon
 from ..reading import Annotated, Backbone, Link, Reading
-from ..reading.translate import annotated
+from ..reading.translate import annotated, runs
 
 FOLDS = 10
 
@@ -46,7 +46,7 @@ def find_instances(docs: Iterable[Doc]) -> list[Instances]:
             "Give a larger corpus."
         )
     backbone.lexicon = backbone.lexicon.grown(
-        (_pieces(reading, link), link.head, link.senses)
+        (tuple(tuple(reading.lower[slice(*run)]) for run in runs(link.connective)), link.head, link.senses)
         for reading, links in corpus
         for link in links
         if link.explicit
@@ -92,15 +92,6 @@ def _folds(corpus: Sequence[Instances]) -> Iterator[tuple[list[Instances], Seque
     ranked = sorted(corpus, key=lambda document: -len(document.connectives))
     for fold in range(FOLDS):
         yield [document for i, document in enumerate(ranked) if i % FOLDS != fold], ranked[fold::FOLDS]
-
-
-def _pieces(reading: Reading, link: Link) -> tuple[tuple[str, ...], ...]:
-    pieces: list[list[str]] = []
-    for word in link.connective:
-        if word - 1 not in link.connective:
-            pieces.append([])
-        pieces[-1].append(reading.lower[word])
-    return tuple(map(tuple, pieces))
 
 
 def _instances(reading: Reading, links: list[Link]) -> Instances:

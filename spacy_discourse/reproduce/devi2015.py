@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..scoring.conll_docs import score_conll
+from ..scoring.run import unannotated
 from ..scoring.tables import GROUP_NAMES, MEASURE_NAMES
 from .tables import Cell, Table
 
@@ -50,13 +51,7 @@ def devi_tables(nlp: Language, dev: Iterable[Doc], test: Iterable[Doc]) -> Itera
 
 
 def _scores(nlp: Language, docs: Iterable[Doc]) -> Mapping[str, Any]:
-    return score_conll((gold, nlp(_without_relations(gold))) for gold in docs)
-
-
-def _without_relations(gold: Doc) -> Doc:
-    doc = gold.copy()
-    doc._.discourse_relations = []
-    return doc
+    return score_conll((gold, nlp(unannotated(gold, nlp, "syntax"))) for gold in docs)
 
 
 def _table(data: str, scores: Mapping[str, Any] | None, column: int) -> Table:
