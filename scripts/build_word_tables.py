@@ -59,6 +59,8 @@ def regular_forms(verb: str) -> tuple[str, str, str]:
     if re.search("[^aeiou]y$", verb):
         return verb[:-1] + "ies", verb[:-1] + "ied", verb + "ing"
     third_person = verb + ("es" if re.search("([sxzo]|[cs]h)$", verb) else "s")
+    if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb):  # "hatted", since "hated" is another verb's
+        verb += verb[-1]
     return third_person, verb.removesuffix("e") + "ed", re.sub("(?<=[^eoy])e$", "", verb) + "ing"
 
 

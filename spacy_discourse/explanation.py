@@ -54,6 +54,8 @@ def explain(nlp: Language, relation: Relation) -> Explanation:
         raise ValueError(f"{relation!r} has no place in a text. Pass one of doc._.discourse_relations.")
     first = stage_of(nlp, STAGES[0])
     stages = [stage for kind in STAGES if (stage := first.sibling(kind))]
+    for stage in stages:
+        stage.check_network()
     reading = first.read(relation.doc)
     if "explained" not in reading.memo:  # deciding again records the rules, once for the whole Doc
         links: list[Link] = []

@@ -11,7 +11,7 @@ from spacy.tokens import Span
 
 from .annotation import Extent, Relation
 from .components.presets import PRESETS, STAGES, stage_names
-from .reading.translate import to_link
+from .reading.translate import known_head, to_link
 from .version import VERSION
 
 
@@ -63,7 +63,7 @@ def classify(nlp: Language, pairs: Iterable[Sequence[Span | Extent | None]]) -> 
                 senses=link.senses,
                 sense_scores=link.sense_scores,
                 score=1.0,
-                connective_head=link.head,
+                connective_head=known_head(reading, link),
                 implied_connective=link.implied,
             )
             for relation, link in zip(given, links, strict=True)

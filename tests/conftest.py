@@ -71,3 +71,11 @@ def story():
         "The island's only shop was nearly empty. It had had no delivery for a week. Although the owner was "
         "worried, he kept his prices low."
     )
+
+
+@pytest.fixture(scope="module")
+def new_processes_lack_torch():
+    """As in a plain install. Thinc imports PyTorch wherever it finds it, which takes most of each start."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(ROOT / "tests" / "without_torch"), prepend=os.pathsep)
+        yield

@@ -5,13 +5,14 @@ and their offsets count from there. spaCy then moves them itself when Docs are j
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn
 from zlib import crc32
 
 from spacy.tokens import Doc, Span
 
 from .extent import Extent, text_of
 from .relation import Relation
+from .span_groups import set_span_group
 
 FORMAT_VERSION = 1
 
@@ -61,14 +62,11 @@ def set_relations(doc: Doc, relations: Iterable[Relation]) -> None:
     for anchor, anchored in (records or {0: []}).items():
         _data(doc)["._.", _RECORDS, anchor, anchor] = (FORMAT_VERSION, tuple(anchored))
     labelled = dict.fromkeys(
-        (piece, relation.sense or relation.type)
+        (*piece, relation.sense or relation.type)
         for relation in given
         for piece in relation.connective.offsets
     )
-    doc.spans["connectives"] = [
-        cast(Span, doc.char_span(start, end, label=label, alignment_mode="expand"))
-        for (start, end), label in labelled
-    ]
+    set_span_group(doc, "connectives", labelled)
 
 
 def _refuse_span(span: Span, relations: Any) -> NoReturn:

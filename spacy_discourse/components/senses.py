@@ -8,7 +8,7 @@ from ..annotation import Relation
 from ..decoding import senses
 from ..decoding.mixing import mixed
 from ..reading import SENSELESS, Annotated, Link, Reading
-from ..reading.translate import to_link
+from ..reading.translate import known_head, to_link
 from .stage import Stage
 
 
@@ -47,24 +47,28 @@ class SenseLabeller(SenseStage):
                     explicit[row] = _bare(link) if predicted else link
             elif not (predicted or relation.senses or relation.type in SENSELESS):
                 link = to_link(reading, relation)
-                if link.arg1 and link.arg2:
+                if link.arg2 or link.connective:
                     others[row] = link
         decided = dict(zip(explicit, self.decide(reading, list(explicit.values())), strict=True))
         if others:
             decided.update(zip(others, self._between_arguments(reading, list(others.values())), strict=True))
         for row, link in decided.items():
-            relations[row] = relations[row].replace(senses=link.senses, sense_scores=link.sense_scores)
+            relations[row] = relations[row].replace(
+                senses=link.senses,
+                sense_scores=link.sense_scores,
+                connective_head=relations[row].connective_head or known_head(reading, link),
+            )
         return relations
 
     def _between_arguments(self, reading: Reading, links: list[Link]) -> list[Link]:
         """Senses for the non-explicit relations that a user assigned."""
-        if last := self.sibling("implicit_relations"):
-            return last.sensed(reading, links)
-        return (
-            self.sensed(reading, links)
-            if any(e.reads_any_type for e in self.panel.experts.values())
-            else links
-        )
+        last = self.sibling("implicit_relations")
+        stage = last or self
+        if any(expert.reads_any_type for expert in stage.panel.experts_for("sense")):
+            return stage.sensed(reading, links)
+        return [
+            last.sensed(reading, [link])[0] if last and link.arg1 and link.arg2 else link for link in links
+        ]
 
     def decide(self, reading: Reading, links: list[Link]) -> list[Link]:
         return self.corrected(reading, self.sensed(reading, links))

@@ -62,12 +62,11 @@ class Stage(Pipe):
         self._experts, self._rules, self._suggester = experts, rules, suggester
         self._panel: Panel | None = None
         self._backbone: Backbone | None = None
-        # A saved pipeline names its preset but never reads it. Only its meta tells it from a new one.
-        made_from = nlp.meta.setdefault("discourse_presets", {})
-        self._restoring = made_from.get(name) == preset and name not in nlp.meta["components"]
+        # A saved pipeline names its preset but must not read it. While spaCy builds one from a config, it
+        # already lists the component, which it does not for `add_pipe`. Reading `nlp.config` resets the list.
+        self._restoring = name in nlp._config["nlp"]["pipeline"]
         if not self._restoring:
             presets.stage_folder(preset, self.kind)
-        made_from[name] = preset
 
     @property
     def panel(self) -> Panel:
@@ -94,6 +93,8 @@ class Stage(Pipe):
 
     def sibling(self, kind: str) -> Any:
         """The pipeline's stage of a kind, enabled or not, or None."""
+        if kind == self.kind:
+            return self
         return next((pipe for _, pipe in self.nlp.components if getattr(pipe, "kind", None) == kind), None)
 
     @property
@@ -110,11 +111,18 @@ class Stage(Pipe):
         if (
             reading is None
             or reading.doc is not doc
-            or reading.backbone is not self.backbone
+            or not self._can_share(reading.backbone)
             or reading.outdated
         ):
             reading = _latest.reading = self._new_reading(doc)
         return reading
+
+    def _can_share(self, other: Backbone) -> bool:
+        """A stage that was sourced from another pipeline has its own copy of the same network."""
+        own = self.backbone
+        if own is other or self.kind == STAGES[0] or not (own.network and other.network):
+            return own is other
+        return own.network.hash == other.network.hash
 
     def _new_reading(self, doc: Doc) -> Reading:
         first = self.sibling(STAGES[0])
@@ -164,8 +172,8 @@ class Stage(Pipe):
         nlp: Language | None = None,
         dev: Callable[[Language], Iterable[Example]] | None = None,
     ) -> None:
-        """Fit the configured experts and tune them on `dev`. Without `dev`, the weights are left alone."""
-        if dev is None:
+        """Fit the experts and tune them on `dev`. Without `dev`, or once fitted, do nothing."""
+        if dev is None or (self._experts and self._panel is not None):
             return
         if not self._experts:
             raise ValueError(

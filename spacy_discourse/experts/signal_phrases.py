@@ -10,11 +10,13 @@ from spacy.util import registry
 from ..annotation.senses import is_a
 from ..reading import Link, Reading
 
+LONGEST_PHRASE = 5
+
 
 @cache
-def _phrases() -> list[tuple[str, list[list[str]]]]:
+def _phrases() -> dict[tuple[str, ...], str]:
     table = srsly.read_json(Path(__file__).parents[1] / "lexicon" / "signal_phrases.json")
-    return [(sense, [phrase.split() for phrase in phrases]) for sense, phrases in dict(table).items()]
+    return {tuple(phrase.split()): sense for sense, phrases in dict(table).items() for phrase in phrases}
 
 
 @registry.misc("spacy_discourse.rule.signal_phrase.v1")
@@ -24,9 +26,8 @@ def mark_signal_phrases(reading: Reading, links: list[Link]) -> list[Link]:
 
 
 def _marked(reading: Reading, link: Link) -> Link:
-    for sense, phrases in _phrases():
-        for phrase in phrases if is_a(link.senses[0], sense) else ():
-            words = link.arg2[: len(phrase)]
-            if [reading.lower[word] for word in words] == phrase:
-                return replace(link, type="AltLex", connective=words)
+    opening = tuple(reading.lower[word] for word in link.arg2[:LONGEST_PHRASE])
+    for length in range(len(opening), 0, -1):
+        if (sense := _phrases().get(opening[:length])) and is_a(link.senses[0], sense):
+            return replace(link, type="AltLex", connective=link.arg2[:length])
     return link

@@ -47,12 +47,16 @@ class Reading:
         return len(self.words)
 
     def note_segments(self) -> None:
-        self._segments = self.doc.to_array("SENT_START").tobytes()
+        self._noted = self._segments()
+
+    def _segments(self) -> tuple[bytes, list[tuple[int, int]]]:
+        paragraphs = [(span.start, span.end) for span in self.doc.spans.get("paragraphs", ())]
+        return self.doc.to_array("SENT_START").tobytes(), paragraphs
 
     @property
     def outdated(self) -> bool:
-        """Whether the Doc's tokens or sentences have changed."""
-        return self._segments != self.doc.to_array("SENT_START").tobytes()
+        """Whether the Doc's tokens, sentences or paragraphs have changed."""
+        return self._noted != self._segments()
 
     @property
     def lexicon(self) -> Lexicon:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..annotation.span_groups import set_span_group
 from .reading import Reading
 
 
@@ -14,13 +15,13 @@ def set_segments(reading: Reading) -> None:
         for start, end in zip(edges, edges[1:], strict=False):
             while doc[end - 1].is_space:
                 end -= 1
-            paragraphs.append(doc[start:end])
-        doc.spans["paragraphs"] = paragraphs
+            paragraphs.append((doc[start].idx, doc[start:end].end_char, ""))
+        set_span_group(doc, "paragraphs", paragraphs)
     if not reading.has_own_sentences and len(doc):
         starts = np.full(len(doc), -1)
         starts[[0, *(_opening_token(reading, word) for word, _ in reading.sentences[1:])]] = 1
         doc.from_array("SENT_START", starts.astype("uint64"))  # type: ignore[arg-type]
-        reading.note_segments()
+    reading.note_segments()
 
 
 def _opening_token(reading: Reading, word: int) -> int:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..annotation import Extent, Relation
 from .link import Link, Words
@@ -46,11 +46,16 @@ def to_link(reading: Reading, relation: Relation) -> Link:
     )
 
 
+def known_head(reading: Reading, link: Link) -> str | None:
+    """A link's head may be only its own words, which are no head to show to a user."""
+    return link.head if link.head in reading.lexicon.entries else None
+
+
 def to_relation(reading: Reading, link: Link) -> Relation:
     arg1, arg2 = argument_extents(reading, link)
     return Relation(
         link.type,
-        connective=_extent(reading, runs(link.connective)),
+        connective=Extent(*(_span(reading, *run) for run in runs(link.connective))),
         arg1=arg1,
         arg2=arg2,
         senses=link.senses,
@@ -70,7 +75,7 @@ def argument_extents(reading: Reading, link: Link) -> tuple[Extent, Extent]:
         free = taken.difference(argument)
         edges = [_balanced(reading.words, piece[0], piece[-1] + 1, free) for piece in pieces if piece]
         taken.update(word for run in edges for word in range(*run))
-        extents.append(_extent(reading, edges))
+        extents.append(Extent(*(_with_whole_link(_span(reading, *run)) for run in edges)))
     return extents[0], extents[1]
 
 
@@ -91,7 +96,7 @@ def _balanced(words: list[str], start: int, end: int, taken: set[int]) -> tuple[
         odd_quotes = inside.count('"') % 2 == 1
         unclosed = any(after == b and inside.count(a) > inside.count(b) for a, b in _CLOSERS.items())
         unopened = before in _CLOSERS and inside.count(_CLOSERS[before]) > inside.count(before)
-        if after in _SUFFIXES or unclosed or (after == '"' and odd_quotes):
+        if (after in _SUFFIXES and inside[-1][-1].isdigit()) or unclosed or (after == '"' and odd_quotes):
             end += 1
         elif before in _PREFIXES or unopened or (before == '"' and odd_quotes):
             start -= 1
@@ -99,5 +104,16 @@ def _balanced(words: list[str], start: int, end: int, taken: set[int]) -> tuple[
             return start, end
 
 
-def _extent(reading: Reading, edges: list[tuple[int, int]]) -> Extent:
-    return Extent(*(reading.doc[reading.tokens[start] : reading.tokens[end - 1] + 1] for start, end in edges))
+def _span(reading: Reading, start: int, end: int) -> Span:
+    return reading.doc[reading.tokens[start] : reading.tokens[end - 1] + 1]
+
+
+def _with_whole_link(span: Span) -> Span:
+    """To the end of a Markdown link's target, if the span's last token holds the start of one."""
+    doc, end = span.doc, span.end
+    if "](" in doc[end - 1].text:
+        while end < len(doc) and not (
+            doc[end - 1].whitespace_ or doc[end].is_space or ")" in doc[end - 1].text
+        ):
+            end += 1
+    return doc[span.start : end]

@@ -43,8 +43,10 @@ def find_words(doc: Doc, paragraphs: str = "blank_line") -> Words:
     items, markup = _markdown_structure(text, breaks)
     tokens, texts, offsets = [], [], []
     for token in doc:
-        word = spelling(token.text)
-        if word and not (token.idx in markup and token.idx + len(token) - 1 in markup):
+        word = token.text
+        if markup:  # it may be only part of a token, as in "here](a.md"
+            word = "".join(char for at, char in enumerate(word, token.idx) if at not in markup)
+        if word := spelling(word):
             tokens.append(token.i)
             texts.append(word)
             offsets.append(token.idx)

@@ -21,24 +21,24 @@ class Paths(_Section):
 
 class Shape(_Section):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    width: int = Field(384, gt=0)
-    window: int = Field(256, ge=32)
-    margin: int = Field(24, ge=0)
+    width: int = Field(default=384, gt=0)
+    window: int = Field(default=256, ge=32)
+    margin: int = Field(default=24, ge=0)
     quantize: bool = True
 
 
 class Schedule(_Section):
     seed: int = 0
-    epochs: int = Field(5, gt=0)
-    batch_pieces: int = Field(768, gt=0)
-    encoder_rate: float = Field(2e-4, gt=0)
-    head_rate: float = Field(1e-3, gt=0)
-    dropout: float = Field(0.1, ge=0, lt=1)
-    frozen_layers: int = Field(0, ge=0)
+    epochs: int = Field(default=5, gt=0)
+    batch_pieces: int = Field(default=768, gt=0)
+    encoder_rate: float = Field(default=2e-4, gt=0)
+    head_rate: float = Field(default=1e-3, gt=0)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    frozen_layers: int = Field(default=0, ge=0)
     bfloat16: bool = True
-    lower_case: float = Field(0.1, ge=0, le=1)
-    swap_connectives: float = Field(0.15, ge=0, le=1)
-    drop_connectives: float = Field(0.0, ge=0, le=1)
+    lower_case: float = Field(default=0.1, ge=0, le=1)
+    swap_connectives: float = Field(default=0.15, ge=0, le=1)
+    drop_connectives: float = Field(default=0.0, ge=0, le=1)
 
 
 class Settings(_Section):

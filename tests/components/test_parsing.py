@@ -165,3 +165,11 @@ def test_a_set_phrase_signals_an_altlex(nlp):
     [relation] = nlp("The factory closed in March. This led to the loss of 400 jobs.")._.discourse_relations
     assert (relation.type, relation.connective.text) == ("AltLex", "This led to")
     assert relation.roles["cause"].text == "The factory closed in March"
+
+
+def test_a_user_s_implicit_relation_needs_only_its_arg2(nlp):
+    doc = nlp.make_doc("The kitchen was a mess. Dirty plates covered every surface.")
+    doc._.discourse_relations = [Relation("Implicit", arg2=doc[6:11])]
+    [relation] = nlp.get_pipe("discourse_args")(nlp.get_pipe("connective_sense")(doc))._.discourse_relations
+    assert relation.arg1.text == "The kitchen was a mess"
+    assert relation.sense

@@ -70,7 +70,7 @@ def test_a_second_run_changes_nothing(request, preset, story):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_two_processes_give_the_same_relations(method, story):
+def test_two_processes_give_the_same_relations(method, story, new_processes_lack_torch):
     program = (
         "import multiprocessing, sys, spacy_discourse\n"
         "multiprocessing.set_start_method(sys.argv[1])\n"
@@ -176,3 +176,38 @@ def test_another_language_is_refused():
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=f"{next(iter(setting))}=.* Use "):
         spacy_discourse.load(**setting)
+
+
+def test_a_doc_whose_tokens_were_merged_can_be_saved_and_parsed_again(nlp, story):
+    doc = nlp(story)
+    groups = {name: [span.text for span in group] for name, group in doc.spans.items()}
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    copy = Doc(nlp.vocab).from_bytes(doc.to_bytes())
+    assert {name: [span.text for span in group] for name, group in copy.spans.items()} == groups
+    assert nlp(doc)._.discourse_relations[0].connective.text == "because"
+
+
+def test_sourced_and_renamed_stages_are_saved_whole(nlp, story, saved, without_bundled, tmp_path):
+    source, other = spacy.load(saved), spacy.blank("en")
+    for name in STAGES:
+        other.add_pipe(name, name=f"my_{name}", source=source)
+    other.to_disk(tmp_path / "other")
+    assert records(spacy.load(tmp_path / "other")(story)) == records(nlp(story))
+
+
+def test_a_sourced_stage_shares_the_encoder_s_pass(story, saved, monkeypatch):
+    other = spacy.blank("en")
+    other.add_pipe(STAGES[0])
+    other.add_pipe(STAGES[1], source=spacy.load(saved))
+    passes, encode = [], Network.encode
+    monkeypatch.setattr(Network, "encode", lambda *arguments: passes.append(1) or encode(*arguments))
+    assert other(story)._.discourse_relations[0].sense
+    assert len(passes) == 1
+
+
+def test_paragraphs_set_after_classify_are_honoured(nlp):
+    doc = nlp.make_doc("The kitchen was a mess dirty plates covered every surface")
+    spacy_discourse.classify(nlp, [(doc[:5], doc[5:])])
+    doc.spans["paragraphs"] = [doc[:3], doc[3:]]
+    assert nlp(doc)[3].is_sent_start

@@ -86,7 +86,7 @@ def test_markdown_headings_and_list_items_end_sentences_and_stay_out_of_argument
     ]
     found = {r.connective.text: (r.arg1.text, r.arg2.text) for r in doc._.discourse_relations}
     assert found["when"] == ("Call us", "you are done")
-    assert found["if"][1] == "it stops"
+    assert found["if"] == ("Restart the [server](https://example.org/a)", "it stops")
 
 
 def test_lower_cased_text_is_still_split_and_parsed(nlp, story):

@@ -51,20 +51,23 @@ class NeuralSense(Expert):
         return sense_scores(reading, links)[0]
 
     def completed(self, reading: Reading, links: list[Link]) -> list[Link]:
-        """Each implicit link gets the likeliest of the connectives that training saw with its sense."""
+        """Each implicit link gets the likeliest of the connectives that suit its sense."""
         inventory = reading.encoding.network.inventory
         column = {word: number for number, word in enumerate(inventory.implied)}
         result = []
         for link in links:
-            if (
-                link.type == "Implicit"
-                and link.senses
-                and (words := inventory.implied_by_sense.get(link.senses[0]))
-            ):
+            if link.type == "Implicit" and link.senses and (words := _suitable(reading, link.senses[0])):
                 scores = sense_scores(reading, [link])[1][0]
                 link = replace(link, implied=words[scores[[column[word] for word in words]].argmax()])
             result.append(link)
         return result
+
+
+def _suitable(reading: Reading, sense: str) -> list[str]:
+    """The connectives that training saw implied with a sense: if it can, those that usually have it."""
+    seen = reading.encoding.network.inventory.implied_by_sense.get(sense, [])
+    entries = reading.lexicon.entries
+    return [word for word in seen if word not in entries or sense in entries[word].senses[:2]] or seen
 
 
 class NeuralArguments(Expert):
