@@ -75,7 +75,7 @@ class LexiconSense(Expert):
         """The log of how much likelier the head makes the decided sense."""
         if not (self._judges(link) and link.senses and link.senses[0] in self.labels):
             return []
-        column = self.get_param("log_probs")[:, self.labels.index(link.senses[0])]
+        column = self.ops.to_numpy(self.get_param("log_probs"))[:, self.labels.index(link.senses[0])]
         name = f"connective={link.head} ({self.attrs['sightings'].get(link.head, 0)} in training)"
         return [(name, float(column[self.attrs["rows"].get(link.head, -1)] - column[-1]))]
 

@@ -18,7 +18,8 @@ UNKNOWN_TAG = "XX"
 _VERSION = 1
 _NAME = "discourse_tree"
 _BENEPAR_EXTENSION = "_constituent_data"
-_BENEPAR_KEY = ("._.", _BENEPAR_EXTENSION, None, None)
+# spaCy types the keys of `user_data` as strings, but its extensions use tuples.
+_BENEPAR_KEY: Any = ("._.", _BENEPAR_EXTENSION, None, None)
 _MOST_LEADING_MARKUP = 100  # tokens
 
 
@@ -115,7 +116,7 @@ def _get_benepar_data(doc: Doc) -> object:
     return SimpleNamespace(**parses) if isinstance(parses, dict) else parses
 
 
-def _key(token: Token) -> tuple[str, str, int, None]:
+def _key(token: Token) -> Any:
     return "._.", _NAME, token.idx, None
 
 

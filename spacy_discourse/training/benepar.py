@@ -199,7 +199,7 @@ def _example(parser: ChartParser, encoded: Any, tree: Tree) -> _Example:
     chart = torch.zeros((tree.end + 1, tree.end + 1), dtype=torch.long)
     for start, end, chain in tree.brackets():
         chart[start, end] = parser.label_vocab.get(chain.replace("+", "::"), _IGNORED)
-    spans = torch.triu_indices(*chart.shape, offset=1)
+    spans = torch.triu_indices(len(chart), len(chart), offset=1)
     tags = [parser.tag_vocab.get(leaf.label, _IGNORED) for leaf in tree.leaves()]
     return _Example(dict(encoded), spans, chart[*spans], torch.tensor([_IGNORED, *tags, _IGNORED]))
 

@@ -110,8 +110,9 @@ class Linear(Model):
         return self.ops.to_numpy(self.get_param(name))
 
     def _store(self, weights: Any, bias: Any) -> None:
-        self.set_param("W", self.ops.asarray(np.ascontiguousarray(weights, dtype="f")))
-        self.set_param("b", self.ops.asarray(np.ascontiguousarray(bias, dtype="f")))
+        for name, values in (("W", weights), ("b", bias)):
+            array: Any = np.ascontiguousarray(values, dtype="f")
+            self.set_param(name, self.ops.asarray_f(array))
 
 
 def _forward(model: Any, examples: Sequence[Features], is_train: bool) -> tuple[np.ndarray, Any]:

@@ -96,10 +96,10 @@ class PitlerUsage(Expert):
         scores = np.full(len(links), np.nan, dtype="f")
         if self.published.is_fitted:
             rare = np.array([self._is_for_blind(reading, link) for link in links], dtype=bool)
-            examples = [self._published_features(reading, links[i]) for i in np.flatnonzero(~rare)]
+            examples = [self._published_features(reading, links[i]) for i in np.flatnonzero(~rare).tolist()]
             scores[~rare] = self.published.scores(examples)[:, 0]
             if rare.any():
-                examples = [_blind_features(reading, links[i]) for i in np.flatnonzero(rare)]
+                examples = [_blind_features(reading, links[i]) for i in np.flatnonzero(rare).tolist()]
                 scores[rare] = self.blind.scores(examples)[:, 0]
         return scores
 

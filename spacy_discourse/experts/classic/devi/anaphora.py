@@ -182,7 +182,7 @@ class AnaphoraEngine(Expert):
         overall = (counts.sum(axis=1, keepdims=True) + 1) / (counts.sum() + len(BONDS))
         rates = (counts + _SMOOTHING * overall) / (counts.sum(axis=0) + _SMOOTHING)
         shares = rates / rates.sum(axis=1, keepdims=True)
-        self.set_param("likelihoods", self.ops.asarray2f(floored_log(shares)))
+        self.set_param("likelihoods", self.ops.asarray2f(floored_log(shares).tolist()))
 
     def score(self, reading: Reading, links: Sequence[Link]) -> np.ndarray:
         scores = np.full((len(links), len(NON_EXPLICIT_TYPES)), -np.log(len(NON_EXPLICIT_TYPES)))
