@@ -1,13 +1,13 @@
 title: "spacy-discourse"
 description: >
   From the GDTB corpus to trained, evaluated weights. Fetch GUM with `spacy project assets`, or point at a
-  copy with `--vars.gum PATH`. docs/training.md explains the steps.
+  copy: `spacy project run all . --vars.gum PATH`. docs/training.md explains the steps.
 
 vars:
   gum: "assets/gum"
   # A folder of plain English text files, for distillation and the benchmarks.
   text: "assets/text"
-  words: 2000000
+  words: 1500000
   threads: 2
   # What `evaluate` scores: a preset or a folder.
   pipeline: "training/small/pipeline"

@@ -25,7 +25,7 @@ def train(
 ) -> None:
     """Train the network, or go on from its checkpoint. Override settings like --paths.train FILE."""
     if missing := [name for name in TRAINING_LIBRARIES if not find_spec(name)]:
-        raise ValueError(f'Training needs {", ".join(missing)}. In a clone, run: pip install ".[train]"')
+        raise ValueError(f'Training needs {", ".join(missing)}. Run: pip install "spacy-discourse[train]"')
     from ..training.settings import Settings
 
     settings = Settings.read(config, parse_config_overrides(context.args))
