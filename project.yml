@@ -112,6 +112,7 @@ commands:
     help: "Measure speed, start-up, memory and scaling on vars.text"
     script:
       - "python benchmarks/speed.py '${vars.text}'"
+      - "python benchmarks/parts.py '${vars.text}'"
       - "python benchmarks/scale.py '${vars.text}'"
     deps: ["${vars.text}"]
     no_skip: true

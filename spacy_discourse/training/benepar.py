@@ -60,7 +60,7 @@ class _Example(NamedTuple):
     @property
     def width(self) -> int:
         """Subwords with padding. Widths are few, since torch compiles its kernels anew for each shape."""
-        length = len(self.encoded["input_ids"])
+        length = max(len(self.encoded["input_ids"]), len(self.tags) - 2)  # one subword may span many words
         return length + -length % (4 if length <= 48 else 16)
 
 
