@@ -18,6 +18,7 @@ from torch.nn.functional import cross_entropy, linear, pad
 from ..syntax.sources import upstream_tree
 from ..syntax.tree import Tree
 from .benepar_model import WEIGHTS_FILE, Sentence, encode, load_parser, parse, repair, sentences_of
+from .shortcuts import has_bfloat16
 
 _SHAPE = {
     "use_chars_lstm": False,
@@ -44,8 +45,6 @@ _BATCH_SUBWORDS = 500
 _PRETRAINED_RATE, _HEAD_RATE = 7e-4, 1.5e-3
 _WARM_UP = 0.04
 _IGNORED = -100  # by torch's losses
-# Without the processor's help bfloat16 is far slower than float32. torch has no public way to ask.
-_FAST_BF16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 _LONGEST_SENTENCE = 100  # words; the chart's cost grows with the square
 
 Parsed = tuple[Sentence, Tree]
@@ -238,7 +237,7 @@ def _scores(parser: ChartParser, batch: list[_Example]) -> tuple[torch.Tensor, t
     positions = inputs.pop("words_from_tokens")
     positions = pad(positions, (0, width + 2 - positions.shape[1]), value=-1)
     is_word = positions >= 0
-    with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_BF16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(torch.device("cpu"))):
         subwords = parser.pretrained_model(**inputs).last_hidden_state
         words = parser.project_pretrained(subwords[torch.arange(len(batch))[:, None], positions.relu()])
         words = parser.encoder(parser.add_timing(words), is_word)

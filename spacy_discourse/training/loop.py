@@ -18,7 +18,7 @@ from .batches import Window, collate, cut_windows, group_windows
 from .loss import head_losses
 from .model import JointNetwork
 from .settings import Settings
-from .shortcuts import ATTENTION, replace_dropout
+from .shortcuts import ATTENTION, has_bfloat16, replace_dropout
 from .targets import Targets, fingerprint
 
 SECONDS_BETWEEN_CHECKPOINTS = 240
@@ -29,6 +29,7 @@ class Trainer:
     def __init__(self, settings: Settings, inventory: Inventory) -> None:
         self.settings, self.schedule = settings, settings.training
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.bfloat16 = self.schedule.bfloat16 and has_bfloat16(self.device)
         self.labels = fingerprint(astuple(inventory))
         torch.manual_seed(self.schedule.seed)
         torch.set_flush_denormal(True)  # tiny gradients otherwise slow a CPU more with each epoch
@@ -134,7 +135,7 @@ class Trainer:
         return group_windows(windows, self.schedule.batch_pieces, chance)
 
     def _losses(self, windows: list[Window]) -> dict[str, torch.Tensor]:
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.schedule.bfloat16):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
             return head_losses(self.network, collate(windows, self.splitter), self.padding_id)
 
     @torch.no_grad()

@@ -1,4 +1,4 @@
-"""Attention and dropout for training on a CPU, where PyTorch's own take half of each step."""
+"""Faster training on a CPU, where PyTorch's own attention and dropout take half of each step."""
 
 from typing import Any
 
@@ -7,6 +7,13 @@ from torch import Tensor, nn
 from transformers import AttentionInterface, AttentionMaskInterface
 
 ATTENTION = "window_by_window"
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Without the processor's help bfloat16 is far slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _attention(
