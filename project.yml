@@ -7,7 +7,7 @@ vars:
   gum: "assets/gum"
   # A folder of plain English text files, for distillation and the benchmarks.
   text: "assets/text"
-  words: 1500000
+  words: 600000
   threads: 2
   # What `evaluate` scores: a preset or a folder.
   pipeline: "training/small/pipeline"
