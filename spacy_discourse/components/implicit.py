@@ -15,7 +15,7 @@ from ..experts.expert import Task
 from ..reading import NON_EXPLICIT_TYPES, SENSELESS, Annotated, Link, Reading
 from ..reading.translate import to_link, to_relation
 from .presets import STAGES
-from .senses import SenseStage
+from .senses import SenseStage, is_rare
 from .stage import forget_reading, registered
 
 # A candidate less likely than this to be a relation is never kept, so it needs no arguments or sense.
@@ -38,10 +38,13 @@ class ImplicitFinder(SenseStage):
 
     def decide(self, reading: Reading, links: list[Link]) -> list[Link]:
         tuned = self.panel.tuned
+        # The network takes a connective that training hardly saw for the start of an implicit relation.
+        spoken_for = {link.anchor for link in links if link.arg1 and is_rare(reading, link)}
         kept = [
             link
             for link, rest in self._proposals(reading, links)
             if (link.score or 0) * rest ** tuned["caution"] >= tuned["threshold"]
+            and link.anchor not in spoken_for
         ]
         return [
             link for link in self.completed(reading, self.corrected(reading, kept)) if link.arg1 and link.arg2

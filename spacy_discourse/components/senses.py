@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 from ..annotation import Relation
 from ..decoding import senses
 from ..decoding.mixing import mixed
+from ..lexicon import RARE_BELOW
 from ..reading import SENSELESS, Annotated, Link, Reading
 from ..reading.translate import known_head, to_link
 from .stage import Stage
@@ -19,8 +20,14 @@ class SenseStage(Stage):
         labels = self.panel.labels
         if not links or not labels:
             return links
-        scores = senses.expert_scores(self.panel.experts_for("sense"), labels, reading, links)
-        return senses.with_senses(links, mixed(scores, self.panel.weights_for("sense")), labels)
+        experts, weights = self.panel.experts_for("sense"), self.panel.weights_for("sense")
+        scores = senses.expert_scores(experts, labels, reading, links)
+        totals = mixed(scores, weights)
+        if rare := [row for row, link in enumerate(links) if is_rare(reading, link)]:
+            # Dev has too few rare connectives to tune on, and only the lexicon knows what they mean.
+            full = [1.0 if e.knows_rare_heads else w for e, w in zip(experts, weights, strict=True)]
+            totals[rare] = mixed(scores, full)[rare]
+        return senses.with_senses(links, totals, labels)
 
     def _tune_senses(self, dev: list[tuple[Reading, list[Link], list[Link]]]) -> None:
         experts = self.panel.experts_for("sense")
@@ -80,6 +87,11 @@ class SenseLabeller(SenseStage):
     def _tune(self, dev: list[Annotated]) -> None:
         known = [(reading, _with_senses(links)) for reading, links in dev]
         self._tune_senses([(reading, [_bare(link) for link in gold], gold) for reading, gold in known])
+
+
+def is_rare(reading: Reading, link: Link) -> bool:
+    entry = reading.lexicon.entries.get(link.head or "")
+    return link.explicit and entry is not None and entry.count < RARE_BELOW
 
 
 def _with_senses(links: list[Link]) -> list[Link]:

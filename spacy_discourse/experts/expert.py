@@ -34,6 +34,7 @@ class Expert(Model):
     task: ClassVar[Task]
     learns: ClassVar[bool] = True  # if not, a stage need not make candidates for `fit`
     screens: ClassVar[bool] = False  # whether, as the first usage expert, it may settle clear cases alone
+    knows_rare_heads: ClassVar[bool] = False  # if so, it counts in full where training hardly saw a head
     reads_any_type: ClassVar[bool] = False  # whether it scores explicit and other links alike
 
     def __init__(self, architecture: str, *, params: Sequence[str] = (), **settings: Any) -> None:

@@ -30,6 +30,7 @@ class LexiconSense(Expert):
     """`log_probs` is (heads + 1, labels). The last row is for a head that the lexicon lacks."""
 
     task = "sense"
+    knows_rare_heads = True
 
     def __init__(self, rare_only: bool, prior_strength: float) -> None:
         super().__init__(ARCHITECTURE, rare_only=rare_only, prior_strength=prior_strength)

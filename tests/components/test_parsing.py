@@ -61,11 +61,12 @@ def test_the_subordinate_clause_is_arg2(nlp, main, connective, subordinate, sens
 @pytest.mark.parametrize(
     ("word", "second", "senses"),
     [
-        ("Meanwhile", "her brother set the table", ["Synchronous"]),
+        ("Meanwhile", "her brother set the table", ["Synchronous", "Contrast"]),
         ("Similarly", "her brother baked a cake", ["Similarity", "Conjunction"]),
         ("Likewise", "her brother baked a cake", ["Similarity", "Conjunction"]),
         ("Accordingly", "the kitchen smelled of yeast", ["Cause"]),
         ("Thereafter", "she cleaned the oven", ["Asynchronous"]),
+        ("Previously", "she had bought the flour", ["Succession"]),
     ],
 )
 def test_connectives_that_the_corpus_lacks_are_found(nlp, word, second, senses):
@@ -159,6 +160,11 @@ def test_explain_names_each_expert_with_its_probability(nlp):
     assert usage["pitler"].features
     assert {opinion.task for opinion in explanation.opinions} == {"usage", "sense", "arguments"}
     assert "pitler" in str(explanation)
+
+
+def test_a_rare_connective_is_not_also_an_implicit_relation(nlp):
+    [relation] = nlp("We waited for an hour. Eventually, the bus came.")._.discourse_relations
+    assert (relation.type, relation.connective.text) == ("Explicit", "Eventually")
 
 
 def test_a_set_phrase_signals_an_altlex(nlp):
