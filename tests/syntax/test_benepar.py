@@ -140,7 +140,7 @@ def test_start_and_stop_tokens_are_where_benepar_trained_them(model):
 def test_training_sees_the_scores_that_benepar_itself_gives(model, monkeypatch):
     from spacy_discourse.training import benepar
 
-    monkeypatch.setattr(benepar, "_FAST_BF16", False)
+    monkeypatch.setattr(benepar, "has_bfloat16", lambda device: False)
     parser = benepar.load_parser(str(model))
     batch = [
         benepar._example(parser, benepar.encode(parser, sentence), tree)
