@@ -101,7 +101,7 @@ ODD_TEXTS = {
     "emoji": "🎉🎉 We won 🏆 because 👩‍👩‍👧 cheered!",
     "german": "Das Spiel fiel aus, weil der Platz überflutet war.",
     "chinese": "比赛取消了，因为场地被水淹了。",
-    "one long sentence": "the dog barked and the cat ran because " * 375,
+    "one long sentence": ("the dog barked" + " at the door of the barn" * 6 + " because ") * 75,
     "one long word": "a" * 20_000,
     "punctuation": "... !!! ??? --- ***",
     "a connective alone": "However",
