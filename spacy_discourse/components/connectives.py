@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ..annotation import Relation
 from ..decoding.mixing import best_weights, binary_surprise, f_score, mixed, sigmoid
-from ..lexicon import RARE_BELOW, Lexicon
+from ..lexicon import Lexicon
 from ..reading import Annotated, Backbone, Link, Reading
 from ..reading.segments import set_segments
 from ..reading.translate import annotated, runs, to_relation
@@ -94,7 +94,7 @@ class ConnectiveFinder(Stage):
     def _rare(self, reading: Reading, links: Sequence[Link]) -> np.ndarray:
         """Flags for the heads that training hardly saw. It saw bare prepositions, in their other uses."""
         entries = [reading.lexicon.entries[link.head or ""] for link in links]
-        return np.array([entry.count < RARE_BELOW and entry.category != "preposition" for entry in entries])
+        return np.array([entry.is_rare and entry.category != "preposition" for entry in entries])
 
     def _scores(self, reading: Reading, links: Sequence[Link]) -> list[np.ndarray]:
         first, *others = self.panel.experts_for("usage")

@@ -38,13 +38,10 @@ class ImplicitFinder(SenseStage):
 
     def decide(self, reading: Reading, links: list[Link]) -> list[Link]:
         tuned = self.panel.tuned
-        # The network takes a connective that training hardly saw for the start of an implicit relation.
-        spoken_for = {link.anchor for link in links if link.arg1 and is_rare(reading, link)}
         kept = [
             link
             for link, rest in self._proposals(reading, links)
             if (link.score or 0) * rest ** tuned["caution"] >= tuned["threshold"]
-            and link.anchor not in spoken_for
         ]
         return [
             link for link in self.completed(reading, self.corrected(reading, kept)) if link.arg1 and link.arg2
@@ -60,7 +57,12 @@ class ImplicitFinder(SenseStage):
         ]
 
     def candidates(self, reading: Reading, explicit: Sequence[Link]) -> list[Link]:
-        return registered(self.panel.suggester)()(reading, explicit) if len(reading) > 1 else []
+        if len(reading) < 2:
+            return []
+        # The network takes a connective that training hardly saw for the start of an implicit relation.
+        spoken_for = {link.anchor for link in explicit if link.arg1 and is_rare(reading, link)}
+        suggested = registered(self.panel.suggester)()(reading, explicit)
+        return [link for link in suggested if link.anchor not in spoken_for]
 
     def _type_scores(self, reading: Reading, links: Sequence[Link]) -> list[np.ndarray]:
         return [expert.score(reading, links) for expert in self.panel.experts_for("type")]

@@ -7,7 +7,6 @@ from spacy.tokens import Doc
 from ..annotation import Relation
 from ..decoding import senses
 from ..decoding.mixing import mixed
-from ..lexicon import RARE_BELOW
 from ..reading import SENSELESS, Annotated, Link, Reading
 from ..reading.translate import known_head, to_link
 from .stage import Stage
@@ -91,7 +90,7 @@ class SenseLabeller(SenseStage):
 
 def is_rare(reading: Reading, link: Link) -> bool:
     entry = reading.lexicon.entries.get(link.head or "")
-    return link.explicit and entry is not None and entry.count < RARE_BELOW
+    return link.explicit and entry is not None and entry.is_rare
 
 
 def _with_senses(links: list[Link]) -> list[Link]:

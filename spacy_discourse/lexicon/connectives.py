@@ -40,6 +40,10 @@ class Entry:
     forms: tuple[str, ...] = ()
     count: int = 0  # how often training saw it as a connective
 
+    @property
+    def is_rare(self) -> bool:
+        return self.count < RARE_BELOW
+
 
 class Lexicon:
     def __init__(self, entries: Iterable[Entry]) -> None:

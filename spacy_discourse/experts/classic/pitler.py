@@ -118,7 +118,7 @@ class PitlerUsage(Expert):
         entry = reading.lexicon.entries.get(link.head or "")
         return (
             entry is not None
-            and entry.count < RARE_BELOW
+            and entry.is_rare
             and self.attrs["sightings"].get(link.head, 0) < WELL_KNOWN
             and self.blind.is_fitted
         )
