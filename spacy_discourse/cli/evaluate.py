@@ -28,6 +28,7 @@ _PICTURES = (".png", ".svg", ".pdf")
 class Given(StrEnum):
     text = "text"
     tokens = "tokens"
+    tags = "tags"
     syntax = "syntax"
 
 
@@ -55,7 +56,7 @@ def evaluate(
         typer.Option(
             case_sensitive=False,
             help="What the pipeline gets: the text; the corpus's tokens and paragraphs; "
-            "or also its sentences, tags and trees.",
+            "also its sentences and tags; or also its trees.",
         ),
     ] = Given.text,
     upstream: Annotated[

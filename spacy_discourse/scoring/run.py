@@ -12,7 +12,7 @@ from ..annotation.senses import convert
 from .evaluation import Evaluation
 from .syntax import syntax_tallies
 
-GIVEN = ("text", "tokens", "syntax")
+GIVEN = ("text", "tokens", "tags", "syntax")
 
 
 def evaluate_pipeline(
@@ -48,7 +48,7 @@ def inventory_of(corpus: Iterable[Doc]) -> str | None:
 
 
 def unannotated(gold: Doc, nlp: Language, given: str) -> Doc:
-    """A gold Doc's text; or its tokens and paragraphs; or also its sentences, tags and trees."""
+    """A gold Doc's text; its tokens and paragraphs; also its sentences and tags; or also its trees."""
     if given not in GIVEN:
         raise ValueError(f"A pipeline cannot be given {given!r}. Use one of {', '.join(GIVEN)}.")
     if given == "text":
@@ -56,7 +56,7 @@ def unannotated(gold: Doc, nlp: Language, given: str) -> Doc:
     doc = Doc(nlp.vocab, words=[t.text for t in gold], spaces=[bool(t.whitespace_) for t in gold])
     if gold.spans.get("paragraphs"):
         doc.spans["paragraphs"] = [Span(doc, span.start, span.end) for span in gold.spans["paragraphs"]]
-    if given == "syntax" and len(gold):
+    if given != "tokens" and len(gold):
         if not gold.has_annotation("SENT_START"):
             raise ValueError(
                 f"{gold.user_data.get('id', 'A document')} has no sentences to give the pipeline. "
@@ -66,6 +66,7 @@ def unannotated(gold: Doc, nlp: Language, given: str) -> Doc:
             doc.vocab.strings.add(tag)
         columns: Any = gold.to_array(["TAG", "SENT_START"])
         doc.from_array(["TAG", "SENT_START"], columns)
+    if given == "syntax":
         doc.user_data.update(gold.user_data)  # for the trees
         doc._.discourse_relations = ()
     return doc

@@ -11,7 +11,7 @@ from spacy_discourse.reading import Backbone, Reading
 from spacy_discourse.scoring.bootstrap import f1_intervals
 from spacy_discourse.scoring.evaluation import Evaluation
 from spacy_discourse.scoring.plots import plot_confusion, plot_reliability
-from spacy_discourse.scoring.run import evaluate_pipeline, inventory_of, unannotated
+from spacy_discourse.scoring.run import GIVEN, evaluate_pipeline, inventory_of, unannotated
 from spacy_discourse.scoring.summary import format_report
 from spacy_discourse.scoring.syntax import syntax_tallies
 from spacy_discourse.scoring.tally import Tally
@@ -153,10 +153,12 @@ def test_a_pipeline_is_given_only_what_was_asked():
     gold = parsed("(S (NP (NN can't)) (VP (VBZ hurts)))", "(INTJ (UH Oh))")
     gold.spans["paragraphs"] = [gold[:2], gold[2:]]
     gold._.discourse_relations = [relation(gold, "EntRel", "", "can't", "Oh")]
-    text, tokens, syntax = (unannotated(gold, English(), given) for given in ("text", "tokens", "syntax"))
+    text, tokens, tags, syntax = (unannotated(gold, English(), given) for given in GIVEN)
     assert (len(text), len(tokens), len(syntax)) == (4, 3, 3)
     assert "paragraphs" not in text.spans and len(tokens.spans["paragraphs"]) == 2
     assert not (tokens.has_annotation("TAG") or tokens.has_annotation("SENT_START") or tokens.user_data)
+    assert [token.tag_ for token in tags] == ["NN", "VBZ", "UH"]
+    assert len(list(tags.sents)) == 2 and not tags.user_data
     assert all(tally.figures()["f1"] == 1 for tally in syntax_of(gold, syntax).values())
     assert syntax._.discourse_relations == () and len(gold._.discourse_relations) == 1
     with pytest.raises(ValueError, match="concert has no sentences"):
