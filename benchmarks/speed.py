@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from harness import (
@@ -30,6 +31,14 @@ class Result:
     seconds_to_first_result: float
     peak_megabytes: float
     rates: list[float]  # words a CPU second: documents, single sentences, sentences through nlp.pipe
+
+
+def typical(results: list[Result]) -> Result:
+    return Result(
+        median(result.seconds_to_first_result for result in results),
+        median(result.peak_megabytes for result in results),
+        [median(rates) for rates in zip(*(result.rates for result in results), strict=True)],
+    )
 
 
 def load(name: str) -> Any:
@@ -87,6 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a folder of English text files")
     parser.add_argument("--size", type=float, default=1.0, help="multiplies the amount of text")
+    parser.add_argument("--rounds", type=int, default=5, help="how many runs each median is taken from")
     arguments = parser.parse_args()
     if not importlib.util.find_spec(BASELINE):
         parser.error(f"the comparison needs {BASELINE}: python -m spacy download {BASELINE}")
@@ -100,8 +110,13 @@ def main() -> None:
     )
 
     names = ["default", "classic", CONNECTIVES, BASELINE]
-    results = {name: in_new_process(measure, name, documents, sentences) for name in names}
-    print(f"Words a CPU second, and as a multiple of {BASELINE}'s:\n")
+    # The pipelines take turns, so that a machine's slow spells fall on all alike.
+    rounds = [
+        {name: in_new_process(measure, name, documents, sentences) for name in names}
+        for _ in range(arguments.rounds)
+    ]
+    results = {name: typical([round_[name] for round_ in rounds]) for name in names}
+    print(f"Words a CPU second (medians of {arguments.rounds} runs), and as a multiple of {BASELINE}'s:\n")
     print_table(
         ["Pipeline", "Documents", "Sentences, `nlp(text)`", "Sentences, `nlp.pipe`"],
         (
