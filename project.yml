@@ -7,7 +7,7 @@ vars:
   gum: "assets/gum"
   # A folder of plain English text files, for distillation and the benchmarks.
   text: "assets/text"
-  words: 600000
+  words: 1200000
   threads: 2
   # What `evaluate` scores: a preset or a folder.
   pipeline: "training/small/pipeline"
@@ -28,7 +28,7 @@ assets:
 
 workflows:
   all: [corpus, train, evaluate]
-  distil: [corpus, train, teacher, check-teacher, label, student, finish]
+  distil: [corpus, train, teacher, check-teacher, label, student, prune, finish]
 
 commands:
   - name: corpus
@@ -78,10 +78,16 @@ commands:
     deps: ["training/labelled", "configs/student.cfg"]
     outputs: ["training/student/pipeline"]
 
+  - name: prune
+    help: "Cut the student's least useful heads and neurons, and train it again on the same labels"
+    script: ["spacy-discourse train configs/prune.cfg --output training/pruned"]
+    deps: ["training/student/pipeline", "training/labelled", "configs/prune.cfg"]
+    outputs: ["training/pruned/pipeline"]
+
   - name: finish
-    help: "Finish the student on the corpus"
+    help: "Finish the pruned student on the corpus"
     script: ["spacy-discourse train configs/finish.cfg --output training/default"]
-    deps: ["training/student/pipeline", "configs/finish.cfg"]
+    deps: ["training/pruned/pipeline", "configs/finish.cfg"]
     outputs: ["training/default/pipeline"]
 
   - name: bundle
@@ -98,6 +104,8 @@ commands:
     script:
       - "spacy-discourse train-benepar corpus/train.spacy corpus/dev.spacy training/benepar"
       - "spacy-discourse evaluate classic corpus/dev.spacy --level 2 --given syntax"
+      - "spacy-discourse evaluate classic corpus/dev.spacy --level 2 --given tags --benepar training/benepar"
+      - "spacy-discourse evaluate classic corpus/dev.spacy --level 2 --given tags"
       - "spacy-discourse evaluate classic corpus/dev.spacy --level 2 --given tokens --benepar training/benepar"
       - "spacy-discourse evaluate classic corpus/dev.spacy --level 2 --given tokens"
     deps: ["corpus/train.spacy", "corpus/dev.spacy"]

@@ -6,6 +6,8 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
+from .pruning import take_shapes
+
 CHECKPOINT = "checkpoint.safetensors"
 
 
@@ -35,6 +37,7 @@ def restore(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimiz
         else:
             number, name = name.split("/")
             state.setdefault(int(number), {})[name] = value.clone()
+    take_shapes(network, weights)
     network.load_state_dict(weights)
     if optimizer:
         optimizer.load_state_dict({**optimizer.state_dict(), "state": state})

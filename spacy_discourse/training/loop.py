@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
+from math import ceil
 from pathlib import Path
 
 import torch
@@ -17,12 +18,14 @@ from . import checkpoint
 from .batches import Window, collate, cut_windows, group_windows
 from .loss import head_losses
 from .model import JointNetwork
+from .pruning import prune
 from .settings import Settings
 from .shortcuts import ATTENTION, has_bfloat16, replace_dropout
 from .targets import Targets, fingerprint
 
 SECONDS_BETWEEN_CHECKPOINTS = 240
 WARM_UP = 0.06
+PIECES_TO_PRUNE_BY = 30_000
 
 
 class Trainer:
@@ -96,6 +99,8 @@ class Trainer:
             chance = random.Random(f"{self.schedule.seed} {epoch}")
             groups = self._groups(documents(chance), self.schedule.lower_case, chance)
             title = f"Epoch {epoch + 1}/{self.schedule.epochs}"
+            if epoch == first_step == 0:
+                self._prune(groups)
             self.network.train()
             steps = range(first_step, len(groups))
             for step in tqdm(
@@ -105,8 +110,7 @@ class Trainer:
                 for group, rate in zip(optimizer.param_groups, rates, strict=True):
                     group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
                 torch.manual_seed(hash((self.schedule.seed, epoch, step)) % 2**32)
-                loss = torch.stack(list(self._losses(groups[step]).values())).sum()
-                (loss / self.schedule.batch_pieces).backward()
+                (self._loss(groups[step]) / self.schedule.batch_pieces).backward()
                 torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
                 optimizer.step()
                 optimizer.zero_grad()
@@ -115,6 +119,11 @@ class Trainer:
             first_step = 0
             saved = save(epoch + 1, 0)
             tqdm.write(f"{title}, dev loss in 1,000 words: {self._dev_loss(dev)}")
+
+    def _prune(self, groups: list[list[Window]]) -> None:
+        self.network.eval()
+        sample = groups[: ceil(PIECES_TO_PRUNE_BY / self.schedule.batch_pieces)]
+        prune(self.network.encoder.transformer, self.settings.network.keep, map(self._loss, sample))
 
     def _optimizer(self) -> torch.optim.Optimizer:
         pretrained = {id(weight) for weight in self.network.encoder.transformer.parameters()}
@@ -133,6 +142,9 @@ class Trainer:
             w for targets in documents for w in cut_windows(targets, self.splitter, size, lower_case, chance)
         ]
         return group_windows(windows, self.schedule.batch_pieces, chance)
+
+    def _loss(self, windows: list[Window]) -> torch.Tensor:
+        return torch.stack(list(self._losses(windows).values())).sum()
 
     def _losses(self, windows: list[Window]) -> dict[str, torch.Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):

@@ -22,6 +22,7 @@ class Paths(_Section):
 class Shape(_Section):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     width: int = Field(default=384, gt=0)
+    keep: float = Field(default=1.0, gt=0, le=1)  # the share of the encoder's work that pruning leaves
     window: int = Field(default=256, ge=32)
     margin: int = Field(default=24, ge=0)
     quantize: bool = True

@@ -114,7 +114,7 @@ def test_spacy_train_fits_the_papers_experts_on_the_same_corpus(work, tmp_path):
     assert found(nlp) == EXPECTED
 
 
-def test_a_student_learns_from_the_teacher_s_labels_and_is_finished_on_gold(work, teacher, tmp_path):
+def test_a_student_learns_from_the_teacher_s_labels_and_is_pruned_and_finished(work, teacher, tmp_path):
     write_corpus(tmp_path / "text", 20, seed=7)
     texts, labelled = sorted((tmp_path / "text" / "raw").iterdir()), tmp_path / "labelled"
     command("label", teacher, *texts, "--output", labelled, "--words", 300)
@@ -124,15 +124,22 @@ def test_a_student_learns_from_the_teacher_s_labels_and_is_finished_on_gold(work
     assert early == {path: path.stat().st_mtime_ns for path in early}
 
     train(work, "student.cfg", tmp_path / "student", paths__labelled=labelled, training__epochs=3)
+    narrower = {"paths__start_from": tmp_path / "student", "network__keep": 0.7, "training__epochs": 3}
+    train(work, "prune.cfg", tmp_path / "pruned", paths__labelled=labelled, **narrower)
     barely = {"training__epochs": 1, "training__encoder_rate": 1e-5, "training__head_rate": 1e-5}
-    train(work, "finish.cfg", tmp_path / "final", paths__start_from=tmp_path / "student", **barely)
+    train(work, "finish.cfg", tmp_path / "final", paths__start_from=tmp_path / "pruned", **barely)
+    student, final = (load_file(tmp_path / name / checkpoint.CHECKPOINT) for name in ("student", "final"))
+    assert sum(map(torch.numel, final.values())) < sum(map(torch.numel, student.values()))
     assert found(spacy_discourse.load(tmp_path / "final" / "pipeline")) == EXPECTED
     refusal = command("label", tmp_path / "final" / "pipeline", *texts, "-o", labelled, fails=True)
     assert "another teacher's labels" in refusal
 
 
-def test_a_run_that_was_killed_resumes_to_the_same_weights(work, tmp_path, monkeypatch):
-    settings = Settings.read(CONFIGS / "network.cfg", toy_settings(work, training__epochs=2))
+@pytest.mark.parametrize("keep", [1.0, 0.7])
+def test_a_run_that_was_killed_resumes_to_the_same_weights(work, tmp_path, monkeypatch, keep):
+    settings = Settings.read(
+        CONFIGS / "network.cfg", toy_settings(work, training__epochs=2, network__keep=keep)
+    )
     texts = training.gold_texts(read_docs(work / "dev.spacy"))
     training.train_network(settings, texts, texts, tmp_path / "whole")
 
@@ -155,9 +162,8 @@ def test_a_run_that_was_killed_resumes_to_the_same_weights(work, tmp_path, monke
 
 
 def test_the_exported_encoder_computes_what_pytorch_does(work, tmp_path):
-    settings = Settings.read(
-        CONFIGS / "network.cfg", toy_settings(work, training__epochs=1, network__quantize=False)
-    )
+    changes = toy_settings(work, training__epochs=1, network__quantize=False, network__keep=0.7)
+    settings = Settings.read(CONFIGS / "network.cfg", changes)
     texts = training.gold_texts(read_docs(work / "dev.spacy"))
     trainer = training.train_network(settings, texts, texts, tmp_path)
     words = random.Random(0).sample(texts[0].words, 20)
