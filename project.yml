@@ -7,7 +7,9 @@ vars:
   gum: "assets/gum"
   # A folder of plain English text files, for distillation and the benchmarks.
   text: "assets/text"
-  words: 1200000
+  # How much of it the teacher labels, and how much the student, which is faster.
+  words: 600000
+  student_words: 2000000
   threads: 2
   # What `evaluate` scores: a preset or a folder.
   pipeline: "training/small/pipeline"
@@ -28,7 +30,7 @@ assets:
 
 workflows:
   all: [corpus, train, evaluate]
-  distil: [corpus, train, teacher, check-teacher, label, student, prune, finish]
+  distil: [corpus, train, teacher, check-teacher, label, student, relabel, prune, finish]
 
 commands:
   - name: corpus
@@ -78,10 +80,17 @@ commands:
     deps: ["training/labelled", "configs/student.cfg"]
     outputs: ["training/student/pipeline"]
 
+  - name: relabel
+    help: "Label more of vars.text with the student's distributions"
+    script:
+      - "spacy-discourse label training/student/pipeline '${vars.text}' --words ${vars.student_words} --threads ${vars.threads} --output training/relabelled"
+    deps: ["training/student/pipeline", "${vars.text}"]
+    outputs: ["training/relabelled"]
+
   - name: prune
-    help: "Cut the student's least useful heads and neurons, and train it again on the same labels"
+    help: "Cut the student's least useful heads and neurons, and train what is left on the student's labels"
     script: ["spacy-discourse train configs/prune.cfg --output training/pruned"]
-    deps: ["training/student/pipeline", "training/labelled", "configs/prune.cfg"]
+    deps: ["training/student/pipeline", "training/relabelled", "configs/prune.cfg"]
     outputs: ["training/pruned/pipeline"]
 
   - name: finish

@@ -1,4 +1,4 @@
-"""More examples of rare connectives and senses, made by swapping and dropping connectives."""
+"""More examples of rare connectives and senses, made by swapping connectives."""
 
 import random
 from collections import defaultdict
@@ -10,9 +10,9 @@ from .gold import GoldText
 
 
 class Augmenter:
-    def __init__(self, lexicon: Lexicon, swap: float, drop: float) -> None:
-        """`swap` and `drop` are the chances that a suitable connective is swapped or dropped."""
-        self.entries, self.swap, self.drop = lexicon.entries, swap, drop
+    def __init__(self, lexicon: Lexicon, swap: float) -> None:
+        """`swap` is the chance that a suitable connective is swapped."""
+        self.entries, self.swap = lexicon.entries, swap
         self.substitutes = defaultdict(list)
         for entry in lexicon.entries.values():
             if entry.swappable:
@@ -28,8 +28,6 @@ class Augmenter:
                 continue
             if chance.random() < self.swap:
                 text = self._swapped(text, link, chance)
-            elif chance.random() < self.drop:
-                text = self._dropped(text, link)
         return text
 
     def _swapped(self, text: GoldText, link: Link, chance: random.Random) -> GoldText:
@@ -54,23 +52,6 @@ class Augmenter:
         if category == "adverbial" and opens_sentence and text.words[end] != "," and chance.random() < 0.85:
             words.append(",")
         return _edited(text, link, end, words, swapped)
-
-    def _dropped(self, text: GoldText, link: Link) -> GoldText:
-        start, end = link.anchor, link.arg2[0]
-        starts_inner_sentence = start in text.sentence_starts and start not in text.block_starts
-        if not starts_inner_sentence or not 0 < start - link.arg1[-1] <= 3:
-            return text
-        rivals = (other for other in text.links if other is not link and other.arg1 and other.arg2)
-        if any(other.arg1[-1] < start <= other.boundaries[2] <= end for other in rivals):
-            return text
-        words = [text.words[end][0].upper() + text.words[end][1:]]
-        if any(
-            start <= word <= end for other in text.links if other is not link for word in other.connective
-        ):
-            return text
-        return _edited(
-            text, link, end + 1, words, replace(link, type="Implicit", connective=(), implied=link.head)
-        )
 
 
 def _edited(text: GoldText, link: Link, end: int, words: list[str], new_link: Link) -> GoldText:

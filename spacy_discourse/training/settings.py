@@ -39,7 +39,6 @@ class Schedule(_Section):
     bfloat16: bool = True
     lower_case: float = Field(default=0.1, ge=0, le=1)
     swap_connectives: float = Field(default=0.15, ge=0, le=1)
-    drop_connectives: float = Field(default=0.0, ge=0, le=1)
 
 
 class Settings(_Section):

@@ -46,7 +46,7 @@ def train_network(settings: Settings, texts: list[GoldText], dev: list[GoldText]
     trainer = Trainer(settings, inventory)
     if paths.start_from:
         trainer.start_from(paths.start_from / CHECKPOINT)
-    augment = Augmenter(Lexicon.bundled(), schedule.swap_connectives, schedule.drop_connectives)
+    augment = Augmenter(Lexicon.bundled(), schedule.swap_connectives)
 
     def documents(chance: random.Random) -> Sequence[Targets]:
         return labelled + [gold_targets(augment(text, chance), inventory) for text in texts]

@@ -17,18 +17,10 @@ def words(text, numbers):
 def test_a_swap_keeps_the_sense_and_moves_every_label():
     lexicon, heads = Lexicon.bundled(), set()
     for seed in range(20):
-        text = Augmenter(lexicon, swap=1, drop=0)(TEXT, random.Random(seed))
+        text = Augmenter(lexicon, swap=1)(TEXT, random.Random(seed))
         [link], [(start, end, _)] = text.links, text.brackets
         assert words(text, link.connective) == link.head.capitalize()
         assert link.senses == lexicon.entries[link.head].senses[:1] == LINK.senses
         assert words(text, link.arg2) == words(text, range(start, end)) == "we stayed in"
         heads.add(link.head)
     assert len(heads) > 2
-
-
-def test_a_dropped_connective_becomes_the_implied_one():
-    text = Augmenter(Lexicon.bundled(), swap=0, drop=1)(TEXT, random.Random(0))
-    [link] = text.links
-    assert " ".join(text.words) == "It rained . We stayed in ."
-    assert (link.type, link.implied, words(text, link.arg2)) == ("Implicit", "as a result", "We stayed in")
-    assert text.sentence_starts == [0, 3]
