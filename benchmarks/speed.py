@@ -137,7 +137,11 @@ def main() -> None:
     )
 
     text = "\n\n".join(documents)
-    seconds = {threads: in_new_process(seconds_with_threads, text, threads, cores=2) for threads in (1, 2)}
+    runs = [
+        {threads: in_new_process(seconds_with_threads, text, threads, cores=2) for threads in (1, 2)}
+        for _ in range(arguments.rounds)
+    ]
+    seconds = {threads: median(run[threads] for run in runs) for threads in (1, 2)}
     print("The documents joined into one, `default`, two cores:\n")
     print_table(
         ["`threads`", "Seconds", "Speed-up"],
